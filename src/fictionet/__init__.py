@@ -1,0 +1,1 @@
+"""A sealed web whose facts you control, for testing unmodified AI agents."""

@@ -1,0 +1,55 @@
+"""The `fictionet` command."""
+
+import importlib
+import importlib.util
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from fictionet.errors import FictionetError
+from fictionet.version import VERSION
+
+# Each module adds its commands in `register(app)`. This is their order in --help.
+MODULES = (
+    "demo", "serve", "env", "get", "init", "check", "import_", "export", "replay", "run", "exec_", "doctor",
+    "grade", "report", "study",
+)  # fmt: skip
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"fictionet {VERSION}")
+        raise typer.Exit
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
+    )
+
+    @app.callback()
+    def root(
+        version: Annotated[
+            bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+        ] = False,
+    ) -> None:
+        """A sealed web whose facts you control, for testing unmodified AI agents."""
+
+    for name in MODULES:
+        if importlib.util.find_spec(f"fictionet.cli.{name}"):
+            importlib.import_module(f"fictionet.cli.{name}").register(app)
+    return app
+
+
+def main() -> None:
+    try:
+        build_app()(prog_name="fictionet")
+    except BrokenPipeError:
+        # The reader left, as `| head` does. Without this, Python complains again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(141)
+    except (FictionetError, OSError) as error:
+        print(f"fictionet: {error}", file=sys.stderr)
+        sys.exit(2)

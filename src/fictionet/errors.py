@@ -1,0 +1,19 @@
+"""The one error that users see, and help for wording it."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class FictionetError(Exception):
+    """Bad input. The message says where, what, and what to do; commands print it and exit 2."""
+
+
+def suggest(name: str, valid: Iterable[str]) -> str:
+    """A sentence that names the nearest valid name, or lists the choices if none is near."""
+    names = list(valid)
+    by_lower = {each.lower(): each for each in names}
+    if near := difflib.get_close_matches(name.lower()[:200], by_lower, n=1, cutoff=0.5):
+        return f'Did you mean "{by_lower[near[0]]}"?'
+    if not names:
+        return "There are none."
+    return f"Choose from: {', '.join(names[:20])}{', ...' if len(names) > 20 else ''}."

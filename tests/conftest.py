@@ -1,0 +1,77 @@
+"""Fixtures that every part of the suite shares."""
+
+import itertools
+import os
+import socket
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("netns") and [name for _, name in socket.if_nameindex()] != ["lo"]:
+        pytest.skip("needs a loopback-only network: run it through tests/loopback-only")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _private_environment(tmp_path_factory):
+    """Keep the suite out of the user's cache, and the user's proxy and keys out of the suite."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("FICTIONET_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+        for name in list(os.environ):
+            if name.lower().endswith("_proxy") or name.startswith(("OPENAI_", "ANTHROPIC_")):
+                patch.delenv(name)
+        yield
+
+
+@pytest.fixture(scope="session")
+def root():
+    """The checkout."""
+    return ROOT
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    """Real captures and pages, which are not ours to ship."""
+    folder = Path(os.environ.get("FICTIONET_CORPUS", ROOT.parent / "shared" / "corpus"))
+    if not folder.is_dir():
+        pytest.skip(f"no corpus of real files at {folder}; set FICTIONET_CORPUS")
+    return folder
+
+
+@pytest.fixture
+def make_world(tmp_path):
+    """make_world(world_yaml, {"host/path.md": text or bytes}) writes a world and returns its folder."""
+    numbers = itertools.count()
+
+    def make(world_yaml="format: 1\n", pages=None):
+        folder = tmp_path / f"world{next(numbers)}"
+        folder.mkdir()
+        (folder / "world.yaml").write_text(textwrap.dedent(world_yaml), encoding="utf-8")
+        for name, content in (pages or {}).items():
+            path = folder / "sites" / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content if isinstance(content, bytes) else textwrap.dedent(content).encode())
+        return folder
+
+    return make
+
+
+@pytest.fixture
+def cli(tmp_path):
+    """cli("get", world, url) runs the real command in a temporary folder. A traceback fails the test."""
+
+    def run(*args, **options):
+        options = {"cwd": tmp_path, "timeout": 180, **options}
+        command = [sys.executable, "-m", "fictionet", *map(str, args)]
+        done = subprocess.run(command, capture_output=True, text=True, **options)
+        assert "Traceback (most recent call last)" not in done.stderr, done.stderr
+        return done
+
+    return run
