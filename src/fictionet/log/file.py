@@ -1,0 +1,175 @@
+"""Opening a log, and refusing files that are not one."""
+
+import os
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from fictionet.errors import FictionetError
+
+if TYPE_CHECKING:
+    import sqlite_utils
+
+FORMAT = 1
+APPLICATION_ID = 0x464E4554  # marks a log of any format, whatever its tables are called
+PATIENCE = 30.0  # seconds to wait for another writer
+
+
+def open_log(path: str | Path, *, create: bool = False, readonly: bool = False) -> "sqlite_utils.Database":
+    """Open a log for queries. Close it, or use it in a `with` block."""
+    import sqlite_utils  # The proxy needs only `connect`, and starts faster without this.
+
+    return sqlite_utils.Database(connect(path, create=create, readonly=readonly), execute_plugins=False)
+
+
+def connect(path: str | Path, *, create: bool = False, readonly: bool = False) -> sqlite3.Connection:
+    """A connection to a log, which any one thread at a time may use. Other files are refused untouched."""
+    path = Path(path).expanduser()
+    try:
+        _check_place(path, create=create, readonly=readonly)
+        if path.exists():
+            with closing(_reader(path)) as connection:
+                _check_format(connection, path, may_be_empty=create)
+        return _reader(path) if readonly else _writer(path)
+    except (sqlite3.Error, OSError) as error:
+        raise FictionetError(_explain(path, error)) from error
+
+
+@contextmanager
+def writing(connection: sqlite3.Connection) -> Iterator[None]:
+    """A transaction that waits its turn. One that reads first fails at once if another writer got ahead."""
+    connection.execute("BEGIN IMMEDIATE")
+    try:
+        yield
+        connection.commit()
+    except BaseException:
+        connection.rollback()
+        raise
+
+
+def timestamp(seconds: float | None = None) -> str:
+    """A moment (by default now) as the log writes it."""
+    moment = datetime.fromtimestamp(time.time() if seconds is None else seconds, UTC)
+    return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def _check_place(path: Path, *, create: bool, readonly: bool) -> None:
+    if path.is_dir():
+        raise FictionetError(f"{path} is a folder. Name a file for the log, such as {path / 'fictionet.db'}.")
+    if not path.exists():
+        if not create:
+            raise FictionetError(f"There is no log at {path}. `fictionet serve` and `fictionet run` make one.")
+        path.parent.mkdir(parents=True, exist_ok=True)
+    elif not path.is_file():
+        raise FictionetError(f"{path} is not an ordinary file, so it cannot be a log. Name another.")
+    if not readonly and not _is_writable(path):
+        raise FictionetError(f"The log {path} cannot be written. Allow writing to it and to its folder.")
+
+
+def _is_writable(path: Path) -> bool:
+    return os.access(path.resolve().parent, os.W_OK) and (os.access(path, os.W_OK) or not path.exists())
+
+
+def _open(path: Path, how: str) -> sqlite3.Connection:
+    return sqlite3.connect(
+        f"{path.resolve().as_uri()}?{how}",
+        uri=True,
+        timeout=PATIENCE,
+        check_same_thread=False,
+        isolation_level="IMMEDIATE",
+    )
+
+
+def _reader(path: Path) -> sqlite3.Connection:
+    # A read-only connection would leave new -wal and -shm files behind, and needs a folder that takes them.
+    # A writable one would fold an existing -wal file into the database when it closes.
+    if Path(f"{path.resolve()}-wal").exists():
+        return _open(path, "mode=ro")
+    connection = _open(path, "mode=rw" if _is_writable(path) else "immutable=1")
+    connection.execute("PRAGMA query_only = ON")
+    return connection
+
+
+def _check_format(connection: sqlite3.Connection, path: Path, *, may_be_empty: bool) -> None:
+    version, application, objects, known = connection.execute(
+        "SELECT user_version, application_id, (SELECT count(*) FROM sqlite_master),"
+        " (SELECT count(*) FROM sqlite_master WHERE name IN ('flows', 'exposures', 'trials', 'bodies'))"
+        " FROM pragma_user_version, pragma_application_id"
+    ).fetchone()
+    if version > FORMAT and (application == APPLICATION_ID or known == 4):
+        raise FictionetError(
+            f"{path} is a log of format {version}, and this Fictionet reads format {FORMAT}. Upgrade Fictionet."
+        )
+    # SQLite takes a file of one byte for an empty database.
+    is_empty = not (version or application or objects) and path.stat().st_size != 1
+    if is_empty and not may_be_empty:
+        raise FictionetError(f"{path} is empty, not a log. `fictionet serve` and `fictionet run` make one.")
+    if not is_empty and (version != FORMAT or known != 4):
+        raise FictionetError(_not_a_log(path))
+
+
+def _writer(path: Path) -> sqlite3.Connection:
+    connection = _open(path, "mode=rwc")
+    try:
+        _use_wal(connection)
+        # With a write-ahead log, this survives the death of the process, though not a power cut.
+        connection.execute("PRAGMA synchronous = NORMAL")
+        if not _has_schema(connection):
+            with writing(connection):
+                if not _has_schema(connection):  # Another process may have been first.
+                    _create_schema(connection)
+    except BaseException:
+        connection.close()
+        raise
+    return connection
+
+
+def _use_wal(connection: sqlite3.Connection) -> None:
+    deadline = time.monotonic() + PATIENCE
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:  # This one statement does not wait for a lock by itself.
+            if not is_busy(error) or time.monotonic() > deadline:
+                raise
+            time.sleep(0.02)
+
+
+def _has_schema(connection: sqlite3.Connection) -> bool:
+    return bool(connection.execute("PRAGMA user_version").fetchone()[0])
+
+
+def _create_schema(connection: sqlite3.Connection) -> None:
+    statement = ""  # `executescript` would commit the open transaction first.
+    for line in Path(__file__).with_name("schema.sql").read_text(encoding="utf-8").splitlines(keepends=True):
+        statement += line
+        if sqlite3.complete_statement(statement):
+            connection.execute(statement)
+            statement = ""
+    connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+    connection.execute(f"PRAGMA user_version = {FORMAT}")
+
+
+def is_busy(error: Exception) -> bool:
+    """Whether the only trouble is that another connection is writing."""
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY
+
+
+def _not_a_log(path: Path) -> str:
+    return f"{path} is not a Fictionet log, and was left as it is. Name another file."
+
+
+def _explain(path: Path, error: Exception) -> str:
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    if code == sqlite3.SQLITE_NOTADB:
+        return _not_a_log(path)
+    if code == sqlite3.SQLITE_CORRUPT:
+        return f"{path} is damaged or cut short ({error}). Try `sqlite3 FILE .recover`, or name another file."
+    if is_busy(error):
+        return f"Another program is keeping the log {path} locked. Close it, or name another file."
+    return f"The log {path} cannot be opened: {getattr(error, 'strerror', None) or error}. Name another file."
