@@ -1,0 +1,179 @@
+"""Split a WARC into records, and find the next record after a damaged one.
+
+warcio's iterator stops at the first damaged record and does not bound what it reads, so only its
+header parser is used here.
+"""
+
+import io
+import re
+import zlib
+from collections.abc import Iterator
+from typing import IO, NamedTuple
+
+from warcio.statusandheaders import StatusAndHeadersParser
+
+from fictionet.errors import FictionetError
+from fictionet.formats.codings import GZIP_MAGIC
+from fictionet.formats.records import MAX_BODY, MAX_HEAD, MIB, TOO_LARGE, BadRecord, Warn
+from fictionet.formats.streams import CHUNK, Window, chunks_of
+from fictionet.messages import Headers
+
+MAX_FILLER = 256 * MIB  # bytes without a usable record, if they are also packed tighter than MAX_RATIO
+MAX_RATIO = 100
+
+_START = re.compile(rb"WARC/[01]\.\d\d?\r?\n")
+_BLANK_LINE = re.compile(rb"\n\r?\n")
+_RECORD_END = re.compile(rb"[\r\n]*(?:WARC/|\Z)")
+_HELD = 8 * MIB
+
+
+class Record(NamedTuple):
+    fields: dict[str, str]  # by lower-case name
+    block: bytes
+
+    @property
+    def uri(self) -> str:
+        return _uri(self.fields)
+
+
+def records(stream: IO[bytes], warn: Warn) -> Iterator[Record]:
+    """The records of a WARC that is plain, gzipped by record or gzipped whole."""
+    raw = Window(chunks_of(stream))
+    raw.fill(len(GZIP_MAGIC))
+    window = Window(_gunzip(raw, warn)) if raw.data.startswith(GZIP_MAGIC) else raw
+    expected = True  # after a bad record, its remains need no second warning
+    while True:
+        found, skipped = _seek_record(window, stream)
+        if skipped and expected:
+            warn("between records: bytes that are not a WARC record")
+        if not found:
+            return
+        fields: dict[str, str] = {}
+        try:
+            fields = _take_fields(window)
+            record = Record(fields, _take_block(window, fields.get("content-length", "")))
+        except BadRecord as reason:
+            warn(f"{_uri(fields) or 'a record'}: {reason}")
+            expected = False
+        else:
+            expected = True
+            yield record
+
+
+def parse_head(head: bytes) -> tuple[str, Headers]:
+    """The first line and the headers of a WARC record or an HTTP message."""
+    parsed = StatusAndHeadersParser([], verify=False).parse(io.BytesIO(head + b"\r\n\r\n"))
+    return f"{parsed.protocol} {parsed.statusline}", tuple((name, value) for name, value in parsed.headers)
+
+
+def split_message(block: bytes) -> tuple[str, Headers, bytes]:
+    """The first line, headers and body of an HTTP message."""
+    blank = _BLANK_LINE.search(block, 0, MAX_HEAD)
+    if not blank and len(block) > MAX_HEAD:
+        raise BadRecord("its headers are too long")
+    end = blank.end() if blank else len(block)
+    return *parse_head(block[:end]), block[end:]
+
+
+def _uri(fields: dict[str, str]) -> str:
+    return fields.get("warc-target-uri", "").removeprefix("<").removesuffix(">")  # Wget adds the brackets
+
+
+def _seek_record(window: Window, stream: IO[bytes]) -> tuple[bool, bool]:
+    """Move to the next record. Says whether there is one, and whether more than blank lines came first."""
+    skipped, size, began = False, 0, None
+    while True:
+        more = window.fill(64)
+        start = _START.search(window.data)
+        passed = window.take(start.start() if start else len(window.data) - (16 if more else 0))
+        skipped = skipped or bool(passed.strip(b"\r\n\xef\xbb\xbf"))
+        if start or not more:
+            return bool(start), skipped
+        size += len(passed)
+        began = stream.tell() if began is None else began
+        if size > MAX_FILLER and size > MAX_RATIO * (stream.tell() - began):
+            raise FictionetError(
+                f"It unpacks to over {MAX_FILLER // MIB} MiB with no usable record, at more than "
+                f"{MAX_RATIO} times its size. That is past the limit; if it is real, unpack it first."
+            )
+
+
+def _take_fields(window: Window) -> dict[str, str]:
+    while not (blank := _BLANK_LINE.search(window.data, 0, MAX_HEAD)):
+        if len(window.data) >= MAX_HEAD:
+            window.drop(MAX_HEAD)
+            raise BadRecord("its headers are too long")
+        if not window.fill(len(window.data) + 1):
+            window.drop(len(window.data))
+            raise BadRecord("cut off")
+    _, headers = parse_head(window.take(blank.end()))
+    return {name.lower(): value for name, value in headers}
+
+
+def _take_block(window: Window, declared: str) -> bytes:
+    if not re.fullmatch(r"[0-9]{1,18}", declared):
+        raise BadRecord("it has no valid length")
+    length = int(declared)
+    if length > MAX_BODY + MAX_HEAD:
+        raise BadRecord(TOO_LARGE)
+    window.fill(length + 64)
+    if len(window.data) < length:
+        raise BadRecord("cut off")
+    after = bytes(window.data[length : length + 64])
+    if not _RECORD_END.match(after) and (not after.startswith(b"\r\n\r\n") or _inside_next(window, length)):
+        raise BadRecord("its length is wrong")
+    return window.take(length)
+
+
+def _inside_next(window: Window, length: int) -> bool:
+    """Whether a length that ends on a blank line has run on into a later record."""
+    return window.data.find(b"\r\n\r\nWARC/1.", 0, length) >= 0
+
+
+def _gunzip(raw: Window, warn: Warn) -> Iterator[bytes]:
+    while raw.fill(1):
+        try:
+            yield from _member(raw)
+        except zlib.error:
+            warn("a record: its compressed data is damaged")
+        except EOFError:
+            warn("the end of the file: cut off")
+            return
+        _seek_member(raw)
+
+
+def _member(raw: Window) -> Iterator[bytes]:
+    """One gzip member. Its checksum comes last, so the output is held back while it is small."""
+    decoder = zlib.decompressobj(16 + zlib.MAX_WBITS)
+    held = bytearray()
+    used = 0  # the input stays in `raw`, since a damaged member may have run on into good ones
+    try:
+        while not decoder.eof:
+            if not raw.fill(used + 1):
+                raise EOFError
+            piece = raw.data[used : used + 8192]
+            held += decoder.decompress(piece)
+            used += len(piece) - len(decoder.unused_data)
+            if len(held) > _HELD or used > _HELD:
+                yield bytes(held)
+                held.clear()
+                raw.drop(used)
+                used = 0
+    except (zlib.error, EOFError) as error:
+        if isinstance(error, EOFError) and raw.data.find(GZIP_MAGIC, 1) < 0:
+            yield bytes(held)
+            raise
+        yield bytes(held[: max(held.rfind(b"WARC/1."), 0)])
+        raw.drop(1)
+        raise zlib.error from None
+    raw.drop(used)
+    yield bytes(held)
+
+
+def _seek_member(raw: Window) -> None:
+    while (start := raw.data.find(GZIP_MAGIC)) < 0:
+        raw.drop(max(len(raw.data) - len(GZIP_MAGIC), 0))
+        if not raw.fill(len(raw.data) + 1):
+            raw.drop(CHUNK)
+            return
+    raw.drop(start)
