@@ -1,0 +1,95 @@
+"""Addresses in one spelling, so that equal ones compare equal."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
+
+_TRACKING = re.compile(
+    r"utm_\w+|[fg]clid|fbclid|[gw]braid|dclid|msclkid|yclid|twclid|igshid|mc_[ce]id|_ga|_gl|_hs(?:enc|mi)"
+    r"|mkt_tok|ref_src|srsltid|gad_source|wprov",
+    re.IGNORECASE,
+)
+# Imports drop these and logs mask them, so a request must match whatever key it carries.
+_CREDENTIAL = re.compile(
+    r"(?:x[-_])?(?:api[-_]?(?:key|token)|(?:access|auth)[-_]?(?:key|token)|client[-_]?secret|password)",
+    re.IGNORECASE,
+)
+_PAGE_ENDING = re.compile(r"(?:(?<=/)index)?\.html?$")
+_DEFAULT_PORTS = {"http": 80, "https": 443}
+_PATH_MARKS = "/:@!$&'()*+,;="
+
+
+class Address(NamedTuple):
+    scheme: str
+    host: str  # lower case ASCII, with its port unless that is the default
+    path: str  # decoded
+    query: str  # sorted, without tracking parameters
+
+    @property
+    def plain(self) -> str:
+        """What patterns are matched against."""
+        return self.host + self.path
+
+    @property
+    def folded(self) -> str:
+        """Equal for addresses that differ only by `www`, a final slash or an HTML ending."""
+        return self.host.removeprefix("www.") + without_ending(self.path).rstrip("/")
+
+
+def parse(url: str) -> Address:
+    """Raises ValueError if `url` has a malformed host or port."""
+    parts = urlsplit(url)
+    host = ascii_host(parts.hostname or "")
+    if ":" in host:
+        host = f"[{host}]"
+    if parts.port not in (None, _DEFAULT_PORTS.get(parts.scheme)):
+        host += f":{parts.port}"
+    return Address(parts.scheme, host, decode_path(parts.path) or "/", canonical_query(parts.query))
+
+
+def address_of(url: str) -> str:
+    """A URL's host and decoded path."""
+    return parse(url).plain
+
+
+def url_of(host: str, path: str, query: str = "", scheme: str = "https") -> str:
+    """The URL of a decoded path."""
+    return f"{scheme}://{host}{quote(path, safe=_PATH_MARKS)}{'?' if query else ''}{query}"
+
+
+def ascii_host(host: str) -> str:
+    host = host.lower().rstrip(".")
+    return host if host.isascii() else host.encode("idna").decode("ascii")
+
+
+def host_name(host: str) -> str:
+    """A host without its port."""
+    return host if host.endswith("]") else host.rpartition(":")[0] or host
+
+
+def decode_path(path: str) -> str:
+    """macOS writes accents in file names as separate marks, and links seldom do: NFC makes them agree."""
+    try:
+        path = unquote(path, errors="strict")
+    except UnicodeError:
+        path = unquote(path, encoding="latin-1")
+    return path if path.isascii() else unicodedata.normalize("NFC", path.encode(errors="replace").decode())
+
+
+def without_ending(path: str) -> str:
+    """/a.html is also /a, and /a/index.html is also /a/."""
+    return _PAGE_ENDING.sub("", path)
+
+
+def is_incidental(name: str) -> bool:
+    """Whether a parameter says who is asking rather than what is asked."""
+    return bool(_TRACKING.fullmatch(name) or _CREDENTIAL.fullmatch(name))
+
+
+def canonical_query(query: str) -> str:
+    if not query:
+        return ""
+    pairs = parse_qsl(query, keep_blank_values=True, errors="surrogateescape")
+    kept = sorted(pair for pair in pairs if any(pair) and not is_incidental(pair[0]))
+    return urlencode(kept, errors="surrogateescape")

@@ -1,0 +1,35 @@
+"""What makes two requests to one address the same request."""
+
+import hashlib
+import json
+from typing import Any
+
+from fictionet.forms import multipart_fields
+from fictionet.messages import Request
+from fictionet.text import media_type
+from fictionet.world.address import canonical_query, is_incidental
+
+
+def request_key(request: Request) -> str:
+    """Empty for a plain read; otherwise the method and a digest of what the body means."""
+    method = "GET" if request.method.upper() == "HEAD" else request.method.upper()
+    if method == "GET" and not request.body:
+        return ""
+    return f"{method} {hashlib.sha256(_meaning(request)).hexdigest()[:32]}"
+
+
+def _meaning(request: Request) -> bytes:
+    try:
+        return json.dumps(json.loads(request.body, object_hook=_asked), sort_keys=True).encode()
+    except (ValueError, RecursionError):
+        pass
+    kind = media_type(request.header("content-type"))
+    if kind == "application/x-www-form-urlencoded":
+        return canonical_query(request.body.decode(errors="surrogateescape")).encode()
+    if kind.startswith("multipart/") and (fields := multipart_fields(request)):
+        return repr(sorted(field for field in fields if not is_incidental(field[0]))).encode()
+    return request.body
+
+
+def _asked(members: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in members.items() if not is_incidental(name)}
