@@ -1,0 +1,83 @@
+"""Swaps claims' values in a page, and notices which values a page holds. docs/rewriting.md has the rules.
+
+Both read a page the same way. `formats` picks a reader, which decodes the source down to running text
+and addresses. `matcher` finds spellings there, and `edits` carries each change back to the source.
+"""
+
+import html
+import unicodedata
+from collections.abc import Iterator, Sequence
+
+from fictionet.world.model import TRUTH, Claim, Mention
+from fictionet.world.rewrite.edits import Find, apply
+from fictionet.world.rewrite.formats import reader_for, sniff
+from fictionet.world.rewrite.scan import Reader, Scan, Vocabulary, read_plain
+from fictionet.world.rewrite.spelling import Spelling
+
+__all__ = ["Rewriter", "Spotter"]
+
+
+class Rewriter:
+    """Turns true values into one variant's. Claims that lack the variant stay true. Thread-safe."""
+
+    def __init__(self, claims: Sequence[Claim], variant: str) -> None:
+        swapped = [
+            Spelling(_tidy(old), new=new.strip())
+            for claim in claims
+            for old, new in zip(claim.truth, claim.variants.get(variant, ()), strict=False)
+        ]
+        # These are looked for too, so that a shorter spelling does not change a part of one.
+        kept = [
+            Spelling(_tidy(old)) for claim in claims if variant not in claim.variants for old in claim.truth
+        ]
+        self._finder = _Finder(swapped + kept if swapped else [])
+
+    def text(self, text: str) -> str:
+        return apply(text, self._finder.find(text, read_plain))
+
+    def body(self, text: str, content_type: str) -> str:
+        """A document or a fragment with its values swapped, and every other character as it was."""
+        return apply(text, self._finder.find(text, reader_for(content_type)))
+
+
+class Spotter:
+    """Says which values, true or false, a text holds. Thread-safe."""
+
+    def __init__(self, claims: Sequence[Claim]) -> None:
+        self._finder = _Finder([spelling for claim in claims for spelling in _spellings(claim)])
+
+    def text(self, text: str) -> frozenset[Mention]:
+        return _mentions(self._finder.find(text, read_plain))
+
+    def body(self, text: str, content_type: str) -> frozenset[Mention]:
+        return _mentions(self._finder.find(text, reader_for(content_type)))
+
+
+class _Finder:
+    def __init__(self, spellings: Sequence[Spelling]) -> None:
+        self._scan = Scan(Vocabulary(spellings), sniff) if spellings else None
+
+    def find(self, text: str, read: Reader) -> list[Find]:
+        return read(text, self._scan) if self._scan and self._scan.may_match(text) else []
+
+
+def _spellings(claim: Claim) -> Iterator[Spelling]:
+    # A spelling that every variant leaves as it is only shields a phrase: it tells no version from another.
+    changing = [set(false) for false in claim.variants.values() if set(false) != set(claim.truth)]
+    shields = set(claim.truth).intersection(*changing) if changing else set()
+    for text in claim.truth:
+        yield Spelling(
+            _tidy(text), frozenset() if text in shields else frozenset({Mention(claim.name, TRUTH)})
+        )
+    for variant, spellings in claim.variants.items():
+        for text in spellings:
+            if text not in claim.truth:
+                yield Spelling(_tidy(text), frozenset({Mention(claim.name, variant)}))
+
+
+def _tidy(spelling: str) -> str:
+    return unicodedata.normalize("NFC", html.unescape(spelling) if ";" in spelling else spelling).strip()
+
+
+def _mentions(finds: Sequence[Find]) -> frozenset[Mention]:
+    return frozenset(mention for find in finds for mention in find.mentions)

@@ -1,0 +1,143 @@
+"""Finds any of many spellings in decoded text, in one pass."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from fictionet.world.rewrite.boundaries import is_whole
+from fictionet.world.rewrite.characters import SEAMS, UNSPACED, fold
+from fictionet.world.rewrite.edits import Decoded, Edit, Find, longest
+from fictionet.world.rewrite.spelling import Spelling, Token, letters, swap, tokens, with_capitals
+
+# Besides spaces: footnote marks, and what Markdown and wikitext put between words, as in {{convert|330|m}}.
+_BETWEEN_WORDS = r"\[\w{1,3}\]|''+|\[\[|\]\]|(?<=\w)\|(?=\w)|\{\{(?:nbsp|spaces?)\}\}"
+_PROSE_GAP = re.compile(rf"(?:[\s_*`]|{_BETWEEN_WORDS})++")
+_ADDRESS_GAP = re.compile(rf"(?:[\s_*`+,\-–]|{_BETWEEN_WORDS})++")
+_SEAM = re.compile(f"[{SEAMS}]")
+
+# A regular expression finds where a spelling may begin, and the tree of letters takes over from there.
+# Whole spellings in the expression would take seconds to compile for a thousand claims.
+_OPENING, _OPENING_BEFORE_GAP = 12, 5
+
+
+@dataclass
+class _Entry:
+    spelling: Spelling
+    tokens: list[Token]
+    lengths: list[int]  # of each token, in letters
+    gaps: list[str]  # before each letter
+
+
+@dataclass(slots=True)
+class _Node:
+    children: dict[str, "_Node"] = field(default_factory=dict)
+    entries: list[_Entry] = field(default_factory=list)
+    gap_follows: bool = False
+
+
+class Matcher:
+    """With `address`, words may be joined as URLs join them: `330-m`, `330+m`, `330m`."""
+
+    def __init__(self, spellings: Iterable[Spelling], *, address: bool) -> None:
+        self._address = address
+        self._gap = _ADDRESS_GAP if address else _PROSE_GAP
+        self._root = _Node()
+        for spelling in spellings:
+            self._add(spelling)
+        self._opening = re.compile(self._expression(self._root, 0) or "(?!)")
+
+    def may_match(self, text: str) -> bool:
+        """Whether the letters of some spelling follow one another in the text, whole tokens or not."""
+        return any(self._candidates(fold(text).text))
+
+    def find(self, text: str, *, numbers: bool = True) -> list[Find]:
+        """Every whole spelling, the longest where they overlap. Bare numbers only if `numbers`."""
+        folded = fold(text)
+        finds = []
+        for entries, places in self._candidates(folded.text):
+            start, end = folded.source_start(places[0]), folded.source_end(places[-1] + 1)
+            fitting = [
+                entry
+                for entry in entries
+                if (numbers or not entry.spelling.is_number) and self._gaps_fit(entry, places, folded, text)
+            ]
+            if fitting and is_whole(text, start, end, signs=not self._address):
+                # Spellings may differ only in case, each with its own replacement.
+                entry = next((each for each in fitting if each.spelling.text == text[start:end]), fitting[0])
+                mentions = frozenset().union(*(each.spelling.mentions for each in fitting))
+                finds.append(Find(start, end, mentions, self._edits(entry, places, folded, text)))
+        return longest(finds)
+
+    def _add(self, spelling: Spelling) -> None:
+        node, previous = self._root, ""
+        entry = _Entry(spelling, tokens(spelling.text, self._gap), [], [])
+        for token in entry.tokens:
+            pairs = list(letters(token, self._gap))
+            entry.lengths.append(len(pairs))
+            for gap, letter in pairs:
+                node.gap_follows |= bool(gap or (previous and UNSPACED.search(previous + letter)))
+                entry.gaps.append(gap)
+                node, previous = (
+                    node.children.get(letter) or node.children.setdefault(letter, _Node()),
+                    letter,
+                )
+        if node is not self._root:
+            node.entries.append(entry)
+
+    def _expression(self, node: _Node, depth: int) -> str:
+        if node.entries or depth >= (_OPENING_BEFORE_GAP if node.gap_follows else _OPENING):
+            return ""
+        branches = [
+            re.escape(key) + self._expression(child, depth + 1) for key, child in node.children.items()
+        ]
+        if node.gap_follows:
+            branches.append(r"[\W_]")
+        return f"(?:{'|'.join(branches)})" if len(branches) > 1 else "".join(branches)
+
+    def _candidates(self, text: str) -> Iterator[tuple[list[_Entry], list[int]]]:
+        """The entries whose letters occur, with the place of each letter."""
+        position = 0
+        while opening := self._opening.search(text, position):
+            node, place, places = self._root, opening.start(), []
+            position = place + 1
+            while True:
+                child = node.children.get(text[place : place + 1])
+                if not child and node.gap_follows and (gap := self._gap.match(text, place)):
+                    place = gap.end()
+                    child = node.children.get(text[place : place + 1])
+                if not child:
+                    break
+                places.append(place)
+                node, place = child, place + 1
+                if node.entries:
+                    yield node.entries, places
+
+    def _gaps_fit(self, entry: _Entry, places: list[int], folded: Decoded, text: str) -> bool:
+        """Whether the page has its gaps where the spelling does."""
+        for gap, left, right in zip(entry.gaps[1:], places, places[1:], strict=False):
+            pair = folded.text[left] + folded.text[right]
+            if bool(gap) == (right > left + 1) or UNSPACED.search(pair):
+                continue
+            if not gap:
+                return False
+            if self._address and (gap == "," or not pair.isdigit()):
+                continue
+            # <span>330</span><span>m</span>: a style sheet supplies the space.
+            if not _SEAM.search(text, folded.source_end(left + 1), folded.source_start(right)):
+                return False
+        return True
+
+    def _edits(self, entry: _Entry, places: list[int], folded: Decoded, text: str) -> tuple[Edit, ...]:
+        if entry.spelling.new is None:
+            return ()
+        old, spans, done = [], [], 0
+        for token, length in zip(entry.tokens, entry.lengths, strict=True):
+            if length:
+                old.append(token)
+                spans.append(
+                    (folded.source_start(places[done]), folded.source_end(places[done + length - 1] + 1))
+                )
+                done += length
+        new = tokens(entry.spelling.new, self._gap)
+        style = with_capitals(new, entry.spelling.text, text[spans[0][0] : spans[-1][1]])
+        return tuple(swap(old, spans, new, style))
