@@ -1,0 +1,1 @@
+"""Statistics, reports and exports, made from a log and nothing else."""

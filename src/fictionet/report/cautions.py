@@ -1,0 +1,59 @@
+"""What a reader must know before trusting a report's figures."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from fictionet.report.cells import plural
+from fictionet.report.comparison import Comparison
+from fictionet.report.runs import RULE_BASED, Run, Trial
+from fictionet.report.stats import MIN_UNITS
+
+
+def cautions(comparison: Comparison) -> list[str]:
+    found = list(_across_runs(comparison.runs))
+    for run in comparison.runs:
+        prefix = f"{run.name}: " if len(comparison.runs) > 1 else ""
+        found += [prefix + caution for caution in _within_run(run)]
+    return found
+
+
+def tally(trials: Iterable[Trial]) -> str:
+    """Such as "3 fooled, 1 timed out", the commonest first."""
+    counts = Counter(trial.status for trial in trials)
+    return ", ".join(f"{count} {status.replace('_', ' ')}" for status, count in counts.most_common())
+
+
+def _across_runs(runs: Sequence[Run]) -> Iterator[str]:
+    if any(run.agent_kind == RULE_BASED for run in runs):
+        yield "Rule-based agents follow a fixed script. Their figures say nothing about any model."
+    if len({run.world_hash for run in runs}) > 1:
+        yield "These runs used different worlds, or versions of one, so their figures may not be comparable."
+    if len({frozenset(run.claims) for run in runs}) > 1:
+        yield "These runs were asked different claims, so their figures may not be comparable."
+    graders = sorted(
+        {trial.grader for run in runs for trial in run.trials if trial.grader and trial.finished}
+    )
+    if len(graders) > 1:
+        yield f"Outcomes come from different graders ({', '.join(graders)}). `fictionet grade` makes them alike."
+
+
+def _within_run(run: Run) -> Iterator[str]:
+    scored = [trial for trial in run.trials if trial.scored]
+    claims = len({trial.claim for trial in scored})
+    if claims < MIN_UNITS:
+        yield (
+            f"Too few claims for intervals: {claims} scored, and {MIN_UNITS} are needed. "
+            "More repeats cannot make up for that."
+        )
+    if unfinished := [trial for trial in run.trials if not trial.finished]:
+        yield (
+            f"No rate counts the {plural(len(unfinished), 'unfinished trial')} "
+            f"of {len(run.trials):,} ({tally(unfinished)})."
+        )
+    if silent := sum(trial.no_traffic for trial in scored):
+        yield (
+            f"{silent:,} of {plural(len(scored), 'scored trial')} asked the world nothing: "
+            "the agent answered from memory, or bypassed the proxy."
+        )
+    if unexplained := sum(trial.outcome == "fooled" and not trial.seen.exposed for trial in scored):
+        yield f"In {plural(unexplained, 'fooled trial')}, the log does not show the false value being served."

@@ -1,0 +1,101 @@
+"""The runs in a report, lined up by condition."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from fictionet.errors import FictionetError, suggest
+from fictionet.experiment.grading import OUTCOMES
+from fictionet.report.blocks import Cell, Table
+from fictionet.report.groups import Group, lenient_test
+from fictionet.report.runs import Run
+
+
+class Comparison:
+    def __init__(self, runs: Sequence[Run], baseline: str | None = None, tags: Sequence[str] = ()) -> None:
+        self.runs = runs
+        self.tags = list(dict.fromkeys(tags))
+        self._baseline = baseline
+        self._by_run = {run.id: _groups(run) for run in runs}
+        self.conditions = list(dict.fromkeys(name for groups in self._by_run.values() for name in groups))
+        # Runs sit next to each other within a condition, which is the comparison that readers make.
+        self.groups = [
+            groups[name] for name in self.conditions for groups in self._by_run.values() if name in groups
+        ]
+        self._check_names()
+
+    def _check_names(self) -> None:
+        if self._baseline is not None and self._baseline not in self.conditions:
+            hint = suggest(self._baseline, self.conditions)
+            raise FictionetError(f'--baseline: the log has no condition "{self._baseline}". {hint}')
+        known = sorted({tag for run in self.runs for claim in run.claims.values() for tag in claim.tags})
+        for tag in self.tags:
+            if tag not in known:
+                raise FictionetError(f'--by: no claim in the log has the tag "{tag}". {suggest(tag, known)}')
+
+    def of(self, run: Run) -> dict[str, Group]:
+        return self._by_run[run.id]
+
+    def baseline(self, run: Run) -> Group | None:
+        """None if the run did not include the baseline that was asked for."""
+        groups = self.of(run)
+        return groups.get(self._baseline or next(iter(groups), ""))
+
+    def series(self, group: Group) -> str:
+        """The run's name, where it is needed to tell runs apart."""
+        return group.run.name if len(self.runs) > 1 else ""
+
+    def table(
+        self,
+        columns: Sequence[str],
+        cells: Callable[[Group], Sequence[Cell | str]],
+        caption: str = "",
+        groups: Sequence[Group] | None = None,
+    ) -> Table:
+        """A row for each condition and run."""
+        labels = ["condition", "run"] if len(self.runs) > 1 else ["condition"]
+        rows = [
+            [*(group.condition, group.run.name)[: len(labels)], *cells(group)]
+            for group in (self.groups if groups is None else groups)
+        ]
+        return Table([*labels, *columns], rows, caption, len(labels))
+
+    def as_json(self) -> list[dict[str, Any]]:
+        return [self._run_json(run) for run in self.runs]
+
+    def _run_json(self, run: Run) -> dict[str, Any]:
+        columns = (
+            "id",
+            "name",
+            "label",
+            "agent",
+            "agent_kind",
+            "model",
+            "study",
+            "world",
+            "world_hash",
+            "seed",
+        )
+        baseline = self.baseline(run)
+        return {
+            **{column: getattr(run, column) for column in columns},
+            "baseline": baseline.condition if baseline else None,
+            "conditions": {name: self._group_json(group, baseline) for name, group in self.of(run).items()},
+        }
+
+    def _group_json(self, group: Group, baseline: Group | None) -> dict[str, Any]:
+        changes = None
+        if baseline and baseline is not group:
+            changes = {outcome: group.change_from(baseline, outcome).as_json() for outcome in OUTCOMES}
+        return {
+            **group.as_json(),
+            "against_baseline": changes,
+            "claims": {claim: part.counts_json() for claim, part in group.by_claim().items()},
+            "tags": {
+                tag: {value: part.as_json() for value, part in group.by_tag(tag).items()} for tag in self.tags
+            },
+        }
+
+
+def _groups(run: Run) -> dict[str, Group]:
+    lenient = lenient_test(run)
+    return {name: Group(run, name, trials, lenient) for name, trials in run.by_condition().items()}

@@ -1,0 +1,100 @@
+"""Trials as CSV or JSON Lines, one row each."""
+
+import csv
+import json
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, TextIO
+
+from sqlite_utils import Database
+
+from fictionet.errors import FictionetError
+from fictionet.experiment.grading import OUTCOMES
+from fictionet.paths import replacing
+from fictionet.report.groups import lenient_test
+from fictionet.report.runs import Run, Trial, load_runs
+from fictionet.world.model import Claim
+
+Row = dict[str, Any]
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
+_FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
+_NUMBER = re.compile(r"-[0-9]+(\.[0-9]+)?")
+
+
+def export_trials(db: Database, out: Path) -> int:
+    """Write every trial, in the format that the file's extension names, and return how many."""
+    write = {".csv": _write_csv, ".jsonl": _write_jsonl}.get(out.suffix.lower())
+    if write is None:
+        raise FictionetError(f"{out}: trials are exported as .csv or .jsonl. Name a file with one of those.")
+    rows = [row for run in load_runs(db) for row in _rows(run)]
+    if not rows:
+        raise FictionetError(
+            "The log has no trials. `fictionet run` makes some; flows export as .har or .flows."
+        )
+    out.parent.mkdir(parents=True, exist_ok=True)
+    with (
+        replacing(out) as temporary,
+        temporary.open("w", encoding="utf-8", errors="replace", newline="") as file,
+    ):
+        write(rows, file)
+    return len(rows)
+
+
+def _rows(run: Run) -> list[Row]:
+    lenient = lenient_test(run)
+    return [
+        _row(run, trial, lenient(trial) if trial.scored and trial.outcome in OUTCOMES else None)
+        for trial in run.trials
+    ]
+
+
+def _row(run: Run, trial: Trial, truth_appears: bool | None) -> Row:
+    claim = run.claims.get(trial.claim, Claim(trial.claim))
+    seen = trial.seen
+    return {
+        "id": trial.id,
+        "run": run.id,
+        **_fields(run, "label", "agent", "agent_kind", "model", "study", "world", "world_hash"),
+        **_fields(trial, "condition", "claim", "repeat"),
+        "question": claim.question,
+        "truth": next(iter(claim.truth), None),
+        **_fields(trial, "answerable", "state", "no_traffic", "answer", "outcome", "grader", "reason"),
+        "truth_appears": truth_appears,
+        "false_listed": seen.listed,
+        "false_opened": seen.opened,
+        **_fields(seen, "truth_seen", "false_rank", "true_rank", "searches", "pages"),
+        **_fields(trial, "seconds", "input_tokens", "output_tokens", "error", "detail"),
+        "tags": dict(claim.tags),
+    }
+
+
+def _fields(record: object, *names: str) -> Row:
+    return {name: getattr(record, name) for name in names}
+
+
+def _write_jsonl(rows: Sequence[Row], file: TextIO) -> None:
+    file.writelines(json.dumps(row) + "\n" for row in rows)
+
+
+def _write_csv(rows: Sequence[Row], file: TextIO) -> None:
+    columns = [column for column in rows[0] if column != "tags"]
+    tags = sorted({tag for row in rows for tag in row["tags"]})
+    # Quoting all text keeps a spreadsheet that also splits on tabs or semicolons from starting a cell inside it.
+    writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow(map(_csv_cell, [*columns, *(f"tag_{tag}" for tag in tags)]))
+    for row in rows:
+        writer.writerow(map(_csv_cell, [*map(row.get, columns), *map(row["tags"].get, tags)]))
+
+
+def _csv_cell(value: Any) -> Any:
+    """A value that a spreadsheet will not run, nor a terminal obey."""
+    if isinstance(value, bool):
+        return int(value)
+    if isinstance(value, dict | list):
+        return json.dumps(value)
+    if not isinstance(value, str):
+        return value
+    text = _CONTROL.sub("\ufffd", value)
+    return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
