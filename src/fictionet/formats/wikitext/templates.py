@@ -1,0 +1,191 @@
+"""What each template shows. Dumps rarely hold the template pages, and those need Lua."""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+
+from fictionet.formats.wikitext import boxes, quantities
+from fictionet.formats.wikitext.blocks import inline
+from fictionet.formats.wikitext.call import Call
+from fictionet.formats.wikitext.links import external, link
+
+Show = Callable[[Call], str]
+
+_FIXED = {
+    "!": "|", "!!": "||", "!-": "|-", "(!": "{|", "!)": "|}", "=": "&#61;", "pipe": "&#124;",
+    "'": "&#39;", "'s": "&#39;s", "'\"": '&#39;"', '-"': '"', "`": "&#39;", "pi": "π", "times": "×",
+    **dict.fromkeys(("snd", "snds", "spnd", "spaced ndash", "spaced en dash", "dash"), " – "),
+    **dict.fromkeys(("mdash", "mdashb", "em dash", "emdash", "--"), "—"),
+    **dict.fromkeys(("ndash", "en dash", "endash"), "–"),
+    **dict.fromkeys(("nbsp", "nbs", "space", "spaces", "thinsp", "hsp", "sp"), " "),
+    **dict.fromkeys(("dot", "·", "middot", "•", "bull", "*"), " · "),
+    **dict.fromkeys(("br", "break"), "<br>"),
+    **dict.fromkeys(("end", "s-end", "end table", "end box"), "\n|}"),
+}
+_HATNOTES = {"main": "Main article", "see also": "See also", "distinguish": "Not to be confused with"}
+_CURRENCIES = {
+    "us$": "US$",
+    "usd": "US$",
+    "gbp": "£",
+    "eur": "€",
+    "€": "€",
+    "a$": "A$",
+    "aud": "A$",
+    "inr": "₹",
+}
+_LANGUAGES = {
+    "ar": "Arabic", "ca": "Catalan", "de": "German", "el": "Greek", "es": "Spanish", "fa": "Persian",
+
+        "fr": "French",
+        "grc": "Ancient Greek",
+        "he": "Hebrew",
+        "hi": "Hindi",
+        "it": "Italian",
+        "ja": "Japanese"
+    ,
+    "ko": "Korean", "la": "Latin", "nl": "Dutch", "pl": "Polish", "pt": "Portuguese", "ru": "Russian",
+    "sv": "Swedish", "tr": "Turkish", "uk": "Ukrainian", "zh": "Chinese",
+}
+DISAMBIGUATION = (
+    '<div id="disambigbox" class="dmbox">This disambiguation page lists articles with similar titles.</div>'
+)
+
+
+def _last(call: Call) -> str:
+    return call.get("text") or (call.values or [""])[-1]
+
+
+def _foreign(call: Call) -> str:
+    code, text = (
+        (call.get(1), call.get(2)) if call.name == "langx" else (call.name.split("-")[1], call.get(1))
+    )
+    return f"{_LANGUAGES[code]}: {text}" if code in _LANGUAGES else text
+
+
+def _hatnote(call: Call) -> str:
+    label = _HATNOTES.get(call.name.removesuffix(" article"), "Further information")
+    text = call.get(1) if call.name == "hatnote" else f"{label}: {', '.join(map(link, call.values))}"
+    return f'\n<div role="note" class="hatnote">{inline(text)}</div>\n' if call.values else ""
+
+
+def _ship(call: Call) -> str:
+    prefix, name, number = [*([] if call.name == "ship" else [call.name.upper()]), *call.values, "", "", ""][
+        :3
+    ]
+    return link(f"{prefix} {name}" + (f" ({number})" if number else ""), f"{prefix} <i>{name}</i>")
+
+
+def _website(call: Call) -> str:
+    address = call.get(1, "url")
+    label = call.get(2, "name") or ("Official website" if "official" in call.name else address)
+    return external(address if "//" in address else f"https://{address}", label) if address else ""
+
+
+def _short_citation(call: Call) -> str:
+    page = call.get("p", "pp", "page", "pages")
+    return " ".join(call.values) + (f", p. {page}" if page else "")
+
+
+def _with_aside(first: str, aside: list[str]) -> str:
+    return f"{first} ({', '.join(aside)})" if first and aside else first or ", ".join(aside)
+
+
+def _captions(call: Call) -> str:
+    texts = [value for key, value in call.named.items() if key.startswith(("caption", "footer"))]
+    caption = inline(" ".join(texts).replace("\n", " "))
+    return f'\n<figure class="thumb"><figcaption>{caption}</figcaption></figure>\n' if texts else ""
+
+
+def _unknown(call: Call) -> str:
+    """Keeps whatever may be a fact: a table of many named values, or the values within a sentence."""
+    facts = [value for key, value in call.named.items() if key != "date" and boxes.is_fact(key, value)]
+    if len(facts) > 3 or (call.alone and any(re.search(r"\d", fact) for fact in facts)):
+        return boxes.table(call, "wikitable")
+    if call.alone:
+        return " ".join(value for value in call.values if value.count(" ") > 5 or "\n" in value)
+    if not call.arguments and re.fullmatch(r"[A-Z]{2,3}", call.written_name):
+        return call.written_name  # a country's flag and name
+    return " ".join([value for value in call.values if boxes.is_fact("", value)] or facts)
+
+
+_RULES: list[tuple[str, Show]] = [
+    (r"convert|cvt", quantities.convert),
+    (r"height|weight", quantities.measure),
+    (r"val", quantities.val),
+    (r"s?frac|fraction", quantities.fraction),
+    (r"(birth|death|start|end|film|release|launch)[ -]?(date|year).*|bda|dda|dob|dts|date", quantities.day),
+    (r"as of|asof", quantities.as_of),
+    (r"age|age in years", quantities.age),
+    (r"coord", quantities.coordinates),
+    (r"formatnum|nts|number table sorting", lambda call: quantities.grouped(call.get(1))),
+    (r"e|x10\^", lambda call: f"×10<sup>{call.get(1)}</sup>"),
+    (r"c\.|circa|ca", lambda call: f"c. {call.get(1)}".strip()),
+    (r"(p|pp|vol|fl|no)\.", lambda call: f"{call.name} {'–'.join(call.values)}"),
+    (r"isbn|issn|oclc|doi|pmid", lambda call: f"{call.name.upper()} {call.get(1)}"),
+    (
+        "|".join(map(re.escape, _CURRENCIES)),
+        lambda call: _CURRENCIES[call.name] + quantities.grouped(call.get(1)),
+    ),
+    (r"(rail|track) ?gauge", lambda call: re.sub(r"(?<=\d)(?=[a-z])|(?<=ft)(?=\d)", " ", call.get(1))),
+    (r"currentyear", lambda call: str(call.saved.year) if call.saved else ""),
+    (r"(full|base)?pagename", lambda call: call.title),
+    (r"sup|sub|small|big|code|var", lambda call: f"<{call.name}>{call.get(1)}</{call.name}>"),
+    (
+        r"lang|transl|transliteration|script|colou?r|font ?colou?r|font|resize|longitem|sort|native phrase",
+        _last,
+    ),
+    (r"native name", lambda call: call.get(2)),
+    (r"lang-[a-z-]+|langx", _foreign),
+    (r"nihongo|marriage", lambda call: _with_aside(call.get(1), call.values[bool(call.get(1)) :])),
+    (r"ipac-.*", lambda call: f"/{''.join(value for value in call.values if len(value) < 4)}/"),
+    (r"ipa-.*", lambda call: f"[{call.get(1)}]"),
+    (r"respell", lambda call: "-".join(call.values)),
+    (r"angbr|vr", lambda call: f"⟨{call.get(1)}⟩"),
+    (r"chem2?|gaps", lambda call: "".join(call.values)),
+    (r"sortname", lambda call: f"{call.get(1)} {call.get(2)}"),
+    (
+        r"flag|flagcountry|flagu|ill|interlanguage link.*",
+        lambda call: link(call.get(1), call.get("name", "lt")),
+    ),
+    (r"uss|hms|rms|ss|mv|sms|hmas|ship", _ship),
+    (r"url|official|official website", _website),
+    (r"yes|no|n/a|partial|won|nom|tba", lambda call: call.get(1) or call.written_name.capitalize()),
+    (r"no ?wrap|nobr|abbr|tooltip|math|mvar|sic|sigfig|round|bartable|lc|uc", lambda c: c.get(1)),
+    (r"center|centre|smaller|larger|nobold|noitalic|em|strong", lambda call: call.get(1)),
+    (r"#if", lambda call: call.get(2) if call.get(1) else call.get(3)),
+    (r"#ifeq", lambda call: call.get(3) if call.get(1) == call.get(2) else call.get(4)),
+    (r"#switch", lambda call: call.get(call.get(1), "#default")),
+    (r"hlist|cslist|enum", lambda call: ", ".join(call.values)),
+    (r"ubl|ubil|unbulleted list|bulleted list|ordered list|collapsible list", boxes.bullets),
+    (r"plain ?list|flat ?list|columns-list|div col|hidden|collapse", lambda c: f"\n{_listed(c)}\n"),
+    (r"(block|c|r|pull |centered pull )?quote( box)?|quotation", boxes.quotation),
+    (r"citation|cite .*", boxes.citation),
+    (r"harv.*", _short_citation),
+    (r"main( article)?|see also|further|details|distinguish|hatnote", _hatnote),
+    (r"multiple image|wide image", _captions),
+    (r"disambig(uation)?|dab|disamb|hndis|geodis|.* disambiguation", lambda call: f"\n{DISAMBIGUATION}\n"),
+    (r".*infobox.*|(automatic )?taxobox|speciesbox|chembox.*|drugbox|geobox|ficha de .*", boxes.table),
+    (
+        r"#.*|defaultsort|displaytitle|short description|use .*|pp(-.*)?|anchor|rp|r|cn|fact|.*needed.*|clarify"
+        r"|when|where|who|which|by whom|dubious|dead link|.*verif.*|.* inline|update.*|.. icon|in lang|flagicon"
+        r"|flagdeco|webarchive|wayback|(in|de)crease.*|steady|portal.*|commons.*|wik(i|t).*|sister project.*"
+        r"|about|for|other uses.*|redirect.*|navbox.*|.*sidebar.*|authority control|listen|audio|toc.*|col-.*"
+        r"|ref(begin|end|improve)|.*cleanup.*|multiple issues|.*-stub|inflation.*|library resources.*|s-.*"
+        r"|harvid|sfnref|ntsh|hs|location map.*|full|unreferenced.*|clear|-",
+        lambda call: "",
+    ),
+]
+
+
+def _listed(call: Call) -> str:
+    return call.get("content") or (_last(call) if "\n" in _last(call) or "*" in _last(call) else "")
+
+
+@lru_cache(maxsize=4096)
+def _rule(name: str) -> Show:
+    return next((show for pattern, show in _RULES if re.fullmatch(pattern, name)), _unknown)
+
+
+def show(call: Call) -> str:
+    """Wikitext with no templates or links left in it."""
+    return _FIXED[call.name] if call.name in _FIXED else _rule(call.name[:100])(call)
