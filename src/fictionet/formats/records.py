@@ -8,7 +8,10 @@ MIB = 1024 * 1024
 MAX_BODY = 64 * MIB  # one body, before and after decompression
 MAX_HEAD = MIB  # one message's headers
 MAX_URL = 65_536
+
 TOO_LARGE = f"larger than the limit of {MAX_BODY // MIB} MiB"
+NO_RESPONSE = "a request with no response"
+NO_BODY = "its body was not recorded"
 
 # Called with "WHERE: WHY" for each record that is left out. An import counts them by WHY.
 Warn = Callable[[str], None]

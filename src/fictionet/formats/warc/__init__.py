@@ -1,6 +1,6 @@
 """WARC files: what crawlers write, and how a world keeps its captures."""
 
-from fictionet.formats.warc.reader import Revisits, read, read_stream
+from fictionet.formats.warc.reader import read, read_streams
 from fictionet.formats.warc.writer import encode, write
 
-__all__ = ["Revisits", "encode", "read", "read_stream", "write"]
+__all__ = ["encode", "read", "read_streams", "write"]

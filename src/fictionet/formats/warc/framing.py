@@ -8,18 +8,14 @@ import io
 import re
 import zlib
 from collections.abc import Iterator
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
 from warcio.statusandheaders import StatusAndHeadersParser
 
-from fictionet.errors import FictionetError
 from fictionet.formats.codings import GZIP_MAGIC
 from fictionet.formats.records import MAX_BODY, MAX_HEAD, MIB, TOO_LARGE, BadRecord, Warn
-from fictionet.formats.streams import CHUNK, Window, chunks_of
+from fictionet.formats.streams import CHUNK, Window, check_ratio
 from fictionet.messages import Headers
-
-MAX_FILLER = 256 * MIB  # bytes without a usable record, if they are also packed tighter than MAX_RATIO
-MAX_RATIO = 100
 
 _START = re.compile(rb"WARC/[01]\.\d\d?\r?\n")
 _BLANK_LINE = re.compile(rb"\n\r?\n")
@@ -36,14 +32,14 @@ class Record(NamedTuple):
         return _uri(self.fields)
 
 
-def records(stream: IO[bytes], warn: Warn) -> Iterator[Record]:
+def records(chunks: Iterator[bytes], warn: Warn) -> Iterator[Record]:
     """The records of a WARC that is plain, gzipped by record or gzipped whole."""
-    raw = Window(chunks_of(stream))
+    raw = Window(chunks)
     raw.fill(len(GZIP_MAGIC))
     window = Window(_gunzip(raw, warn)) if raw.data.startswith(GZIP_MAGIC) else raw
     expected = True  # after a bad record, its remains need no second warning
     while True:
-        found, skipped = _seek_record(window, stream)
+        found, skipped = _seek_record(window, raw)
         if skipped and expected:
             warn("between records: bytes that are not a WARC record")
         if not found:
@@ -79,9 +75,9 @@ def _uri(fields: dict[str, str]) -> str:
     return fields.get("warc-target-uri", "").removeprefix("<").removesuffix(">")  # Wget adds the brackets
 
 
-def _seek_record(window: Window, stream: IO[bytes]) -> tuple[bool, bool]:
+def _seek_record(window: Window, raw: Window) -> tuple[bool, bool]:
     """Move to the next record. Says whether there is one, and whether more than blank lines came first."""
-    skipped, size, began = False, 0, None
+    skipped, size, began = False, 0, raw.position
     while True:
         more = window.fill(64)
         start = _START.search(window.data)
@@ -90,12 +86,7 @@ def _seek_record(window: Window, stream: IO[bytes]) -> tuple[bool, bool]:
         if start or not more:
             return bool(start), skipped
         size += len(passed)
-        began = stream.tell() if began is None else began
-        if size > MAX_FILLER and size > MAX_RATIO * (stream.tell() - began):
-            raise FictionetError(
-                f"It unpacks to over {MAX_FILLER // MIB} MiB with no usable record, at more than "
-                f"{MAX_RATIO} times its size. That is past the limit; if it is real, unpack it first."
-            )
+        check_ratio(raw.position + len(raw.data) - began, size)
 
 
 def _take_fields(window: Window) -> dict[str, str]:

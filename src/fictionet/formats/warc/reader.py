@@ -1,19 +1,18 @@
 """Turn WARC records into exchanges."""
 
-import pickle
 import re
-import sqlite3
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import IO
 from urllib.parse import unquote
 
 from fictionet.formats.codings import decoded
 from fictionet.formats.records import MIB, BadRecord, Warn, parse_time, web_url
+from fictionet.formats.streams import file_chunks
 from fictionet.formats.warc.framing import Record, records, split_message
+from fictionet.formats.warc.revisits import Revisits
 from fictionet.messages import Exchange, Request, Response
 
 _STATUS = re.compile(r"HTTP/\S+ +([1-9]\d\d)\b", re.IGNORECASE | re.ASCII)
@@ -24,92 +23,27 @@ _NEARBY_BYTES = 8 * MIB
 
 def read(path: Path, warn: Warn) -> Iterator[Exchange]:
     """A WARC's exchanges. Revisits come last, with the bodies that they refer to."""
-    with closing(Revisits()) as revisits, path.open("rb") as stream:
-        yield from read_stream(stream, warn, revisits)
-        yield from revisits.resolve([stream])
-        revisits.report(warn)
+    return read_streams([file_chunks(path)], warn, [file_chunks(path)])
 
 
-def read_stream(stream: IO[bytes], warn: Warn, revisits: "Revisits") -> Iterator[Exchange]:
-    """The exchanges that have bodies. The others wait in `revisits`."""
-    for pair in _pairs(records(stream, warn)):
-        try:
-            exchange = _exchange(pair)
-        except BadRecord as reason:
-            warn(f"{pair.response.uri or 'a record'}: {reason}")
-            continue
-        if pair.response.fields["warc-type"] == "revisit":
-            revisits.add(pair.response, exchange)
-        else:
-            yield exchange
-
-
-class Revisits:
-    """Records that say "the same body as before", kept on disk until a second pass finds that body."""
-
-    def __init__(self) -> None:
-        self._db = sqlite3.connect("", check_same_thread=False)  # "" is a temporary file
-        self._db.executescript(
-            """CREATE TABLE waiting (digest, record, capture, url, exchange);
-            CREATE INDEX by_digest ON waiting (digest);
-            CREATE INDEX by_record ON waiting (record);
-            CREATE INDEX by_capture ON waiting (capture);"""
-        )
-        self._count = 0
-
-    def add(self, record: Record, exchange: Exchange) -> None:
-        fields = record.fields
-        uri = fields.get("warc-refers-to-target-uri", record.uri)
-        keys = _digest(record), fields.get("warc-refers-to"), _capture(uri, fields.get("warc-refers-to-date"))
-        row = (*keys, exchange.request.url, pickle.dumps(exchange))
-        self._db.execute("INSERT INTO waiting VALUES (?, ?, ?, ?, ?)", row)
-        self._count += 1
-
-    def resolve(self, streams: Iterable[IO[bytes]]) -> Iterator[Exchange]:
-        """The waiting exchanges whose bodies are in these WARCs."""
-        for stream in streams if self._count else ():
-            stream.seek(0)
-            for record in records(stream, lambda _already_reported: None):
-                if record.fields.get("warc-type") in ("response", "resource"):
-                    yield from self._served_by(record)
-                if not self._count:
-                    return
-
-    def report(self, warn: Warn) -> None:
-        for (url,) in self._db.execute("SELECT url FROM waiting"):
-            warn(f"{url}: a revisit whose body is in another WARC (import the two together)")
-
-    def close(self) -> None:
-        self._db.close()
-
-    def _served_by(self, record: Record) -> Iterator[Exchange]:
-        where = "FROM waiting WHERE digest = ? OR record = ? OR capture = ?"
-        fields = record.fields
-        keys = _digest(record), fields.get("warc-record-id"), _capture(record.uri, fields.get("warc-date"))
-        if not self._db.execute(f"SELECT 1 {where}", keys).fetchone():
-            return
-        try:
-            original = _response(record)
-        except BadRecord:
-            return
-        for (stored,) in self._db.execute(f"SELECT exchange {where} ORDER BY rowid", keys):
-            exchange: Exchange = pickle.loads(stored)
-            own = exchange.response
-            yield replace(
-                exchange, response=original if own.status == 304 else replace(own, body=original.body)
-            )
-        self._count -= self._db.execute(f"DELETE {where}", keys).rowcount
-
-
-def _digest(record: Record) -> str | None:
-    return record.fields.get("warc-payload-digest", "").lower() or None
-
-
-def _capture(uri: str, date: str | None) -> str | None:
-    try:
-        return f"{parse_time(date)} {web_url(uri.strip('<>'))}" if date else None
-    except BadRecord:
-        return None
+def read_streams(
+    streams: Iterable[Iterator[bytes]], warn: Warn, again: Iterable[Iterator[bytes]]
+) -> Iterator[Exchange]:
+    """The exchanges of several WARCs. If there are revisits, `again` is searched for their bodies."""
+    with closing(Revisits()) as revisits:
+        for stream in streams:
+            for pair in _pairs(records(stream, warn)):
+                try:
+                    exchange = _exchange(pair)
+                except BadRecord as reason:
+                    warn(f"{pair.response.uri or 'a record'}: {reason}")
+                    continue
+                if pair.response.fields["warc-type"] == "revisit":
+                    revisits.add(pair.response, exchange)
+                else:
+                    yield exchange
+        revisits.search(again, _response)
+        yield from revisits.resolved(warn)
 
 
 @dataclass

@@ -1,0 +1,1 @@
+"""Making and proving worlds: init, import, check and replay."""

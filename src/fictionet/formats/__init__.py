@@ -1,0 +1,1 @@
+"""Readers and writers of capture formats. Each deals in `messages.Exchange`."""

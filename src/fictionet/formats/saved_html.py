@@ -1,0 +1,38 @@
+"""One page that a browser or curl saved."""
+
+import html
+import re
+from pathlib import Path
+
+from fictionet.errors import FictionetError
+from fictionet.formats.records import MAX_BODY, TOO_LARGE, BadRecord, web_url
+from fictionet.messages import Exchange, Request, Response
+from fictionet.text import decode
+
+_OWN_ADDRESS = (
+    re.compile(r"<!-- saved from url=\(\d+\)(https?://\S+)"),
+    re.compile(r"<link(?=[^<>]*\brel=[\"']?canonical)[^<>]*\bhref=[\"'](https?://[^\"'<>]+)", re.IGNORECASE),
+)
+_MEDIAWIKI = re.compile(rb"<meta[^<>]{0,100}content=[\"']MediaWiki ")
+
+
+def read(path: Path, url: str | None) -> Exchange:
+    """The page at `url`, or else at the address that it gives for itself."""
+    if path.stat().st_size > MAX_BODY:
+        raise FictionetError(f"This page is {TOO_LARGE}. Shorten it.")
+    text = decode(path.read_bytes(), markup=True)
+    own = (html.unescape(found[1]) for pattern in _OWN_ADDRESS if (found := pattern.search(text)))
+    if not (url := url or next(own, None)):
+        raise FictionetError("A saved page needs its address. Add --url https://HOST/PATH.")
+    try:
+        request = Request("GET", web_url(url))
+    except BadRecord:
+        raise FictionetError(
+            f'"{url}" is not a web address. Give one with --url https://HOST/PATH.'
+        ) from None
+    headers = (("Content-Type", "text/html; charset=utf-8"),)
+    return Exchange(request, Response(200, headers, text.encode(errors="replace")))
+
+
+def is_wiki_article(exchange: Exchange) -> bool:
+    return exchange.request.path.startswith("/wiki/") and bool(_MEDIAWIKI.search(exchange.response.body))
