@@ -1,0 +1,28 @@
+"""The end of a trial's time, which everything that waits has to respect."""
+
+import threading
+import time
+
+
+class OutOfTime(Exception):
+    """The trial's time is up, or the run is stopping."""
+
+
+class Deadline:
+    def __init__(self, seconds: float = float("inf"), stop: threading.Event | None = None) -> None:
+        self._end = time.monotonic() + seconds
+        self._stop = stop or threading.Event()
+
+    def remaining(self, at_most: float = 600.0) -> float:
+        """Seconds that the next wait may take. Raises OutOfTime if there are none."""
+        left = self._end - time.monotonic()
+        if left <= 0 or self._stop.is_set():
+            raise OutOfTime
+        return min(left, at_most)
+
+    def check(self) -> None:
+        self.remaining()
+
+    def sleep(self, seconds: float) -> None:
+        self._stop.wait(self.remaining(seconds))
+        self.check()

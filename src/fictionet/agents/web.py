@@ -1,0 +1,95 @@
+"""Searching and reading through a proxy, as any outside agent would."""
+
+import functools
+import ssl
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import httpx
+
+from fictionet.agents.deadline import Deadline
+from fictionet.agents.errors import AgentError
+from fictionet.agents.readable import readable
+from fictionet.text import decode, is_textual
+
+SEARCH = "https://google.serper.dev/search"  # Every world answers it, with any key.
+
+
+class WebError(AgentError):
+    """A page or a search failed. The message is fit to show to an agent."""
+
+
+@dataclass(frozen=True)
+class Found:
+    title: str
+    url: str
+    snippet: str
+    date: str = ""
+
+
+@dataclass(frozen=True)
+class Document:
+    url: str
+    title: str
+    text: str
+
+
+class Web:
+    def __init__(self, proxy_url: str, ca_file: str | Path, deadline: Deadline | None = None) -> None:
+        self._deadline = deadline or Deadline()
+        # Without the environment, no `no_proxy` can send an address that a model chose past the proxy.
+        self._client = httpx.Client(
+            proxy=proxy_url,
+            verify=_trusting(Path(ca_file).read_text(encoding="utf-8")),
+            trust_env=False,
+            follow_redirects=True,
+        )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._client.close()
+
+    def search(self, query: str, limit: int = 8, site: str | None = None) -> list[Found]:
+        body = {"q": f"{query} site:{site}" if site else query, "num": limit}
+        response = _successful(self._send("POST", SEARCH, json=body, headers={"X-API-KEY": "none"}))
+        try:
+            return [
+                Found(hit["title"], hit["link"], hit.get("snippet", ""), hit.get("date", ""))
+                for hit in response.json()["organic"]
+            ]
+        except (ValueError, KeyError, TypeError) as error:
+            raise WebError("the search gave a reply that could not be read.") from error
+
+    def read(self, url: str) -> Document:
+        response = _successful(self.get(url if "://" in url else f"https://{url}"))
+        content_type = response.headers.get("content-type", "text/html")
+        if not is_textual(content_type):
+            raise WebError(f"the page is {content_type}, not text.")
+        is_html = "html" in content_type
+        text = decode(response.content, response.charset_encoding or "", markup=is_html)
+        return Document(str(response.url), *(readable(text) if is_html else ("", text)))
+
+    def get(self, url: str, **params: Any) -> httpx.Response:
+        return self._send("GET", url, params=params or None)
+
+    def _send(self, method: str, url: str, **options: Any) -> httpx.Response:
+        try:
+            return self._client.request(method, url, timeout=self._deadline.remaining(), **options)
+        except (httpx.HTTPError, httpx.InvalidURL, ValueError) as error:
+            self._deadline.check()
+            raise WebError(f"the request failed: {error}") from error
+
+
+def _successful(response: httpx.Response) -> httpx.Response:
+    if response.is_error:
+        raise WebError(f"the server answered {response.status_code} {response.reason_phrase}.")
+    return response
+
+
+@functools.lru_cache(maxsize=8)
+def _trusting(certificates: str) -> ssl.SSLContext:
+    pem = certificates.encode("ascii", "ignore").decode()  # A bundle's comments may be in any script.
+    return ssl.create_default_context(cadata=pem)

@@ -1,0 +1,1 @@
+"""Planning trials, performing them, and grading their answers."""

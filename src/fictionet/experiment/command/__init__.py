@@ -1,0 +1,5 @@
+"""Any program as an agent."""
+
+from fictionet.experiment.command.performer import Command
+
+__all__ = ["Command"]

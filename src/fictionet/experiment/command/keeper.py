@@ -1,0 +1,151 @@
+"""Starts one agent, and sees to it that none of its processes outlives it, its time, or the runner.
+
+This is a program of its own, because a runner that is killed can clean up nothing. It starts once for each
+trial, so it imports little, and nothing of ours. It talks to the runner over a socket. It reads the
+command, then any further byte as an order to stop, and the socket's end as the runner's death, after which it
+also removes the trial's folder. It writes lines: `pid N`, then `exit N` or `error TEXT`.
+"""
+
+import errno
+import marshal
+import os
+import select
+import signal
+import sys
+import time
+
+PR_SET_CHILD_SUBREAPER = 36
+GRACE = 1.0  # seconds between SIGTERM and SIGKILL
+GIVE_UP = 10.0  # A process of another user cannot be killed.
+
+
+def main(channel: int, folder: str) -> None:
+    os.set_inheritable(channel, False)
+    _adopt_orphans()
+    try:
+        size = int.from_bytes(_receive(channel, 4))
+        ending = _keep(*marshal.loads(_receive(channel, size)), channel=channel)
+    except EOFError:
+        ending = "error no command came"
+    if not _tell(channel, ending):
+        import shutil
+
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _keep(argv: list[str], env: dict[str, str], *, channel: int) -> str:
+    signals = _signal_pipe()
+    try:
+        agent = _start(argv, env)
+    except (OSError, ValueError) as error:
+        return f"error {getattr(error, 'strerror', error)}"
+    _tell(channel, f"pid {agent}")
+    code = _wait(agent, channel, signals)
+    _end_all(agent)
+    return f"exit {code}"
+
+
+def _start(argv: list[str], env: dict[str, str]) -> int:
+    try:
+        # In its own group, an agent's `kill 0` spares us.
+        return os.posix_spawnp(argv[0], argv, env, setpgroup=0, setsigdef=(signal.SIGPIPE, signal.SIGXFSZ))
+    except OSError as error:
+        if error.errno != errno.ENOEXEC or argv[0] == "/bin/sh":
+            raise
+        return _start(["/bin/sh", *argv], env)  # what a shell does with a script that has no #! line
+
+
+def _receive(channel: int, size: int) -> bytes:
+    data = b""
+    while len(data) < size:
+        if not (more := os.read(channel, size - len(data))):
+            raise EOFError
+        data += more
+    return data
+
+
+def _adopt_orphans() -> None:
+    """On Linux, a process that leaves its parent and its session then becomes our child, not init's."""
+    if sys.platform == "linux":
+        import ctypes
+
+        ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+
+
+def _signal_pipe() -> int:
+    reader, writer = os.pipe()
+    os.set_blocking(writer, False)
+    signal.set_wakeup_fd(writer, warn_on_full_buffer=False)
+    for number in (signal.SIGCHLD, signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+        signal.signal(number, lambda *_: None)
+    return reader
+
+
+def _wait(agent: int, channel: int, signals: int) -> int:
+    """The agent's exit code, once it ends or has to be stopped."""
+    poll = select.poll()
+    for descriptor in (channel, signals):
+        poll.register(descriptor, select.POLLIN)
+    while True:
+        child, status = os.waitpid(-1, os.WNOHANG)
+        if child == agent:
+            return os.waitstatus_to_exitcode(status)
+        if not child and (channel in dict(poll.poll()) or set(os.read(signals, 512)) != {signal.SIGCHLD}):
+            return -signal.SIGTERM
+
+
+def _end_all(agent: int) -> None:
+    started = time.monotonic()
+    _signal_all(agent, signal.SIGTERM)
+    while _has_children() and (waited := time.monotonic() - started) < GIVE_UP:
+        time.sleep(0.01)
+        if waited > GRACE:
+            _signal_all(agent, signal.SIGKILL)
+    _signal_all(agent, signal.SIGKILL)  # Where orphans are not adopted, the group is all that we know of.
+
+
+def _signal_all(agent: int, number: int) -> None:
+    others = [pid for pid, group in _descendants() if group != agent] if _has_children() else []
+    for target in (-agent, *others):
+        try:  # noqa: SIM105 (contextlib is slow to import)
+            os.kill(target, number)
+        except OSError:
+            pass
+
+
+def _has_children() -> bool:
+    try:
+        while os.waitpid(-1, os.WNOHANG)[0]:
+            pass
+    except ChildProcessError:
+        return False
+    return True
+
+
+def _descendants() -> list[tuple[int, int]]:
+    """The id and the group of each."""
+    children: dict[int, list[tuple[int, int]]] = {}
+    for name in filter(str.isdigit, os.listdir("/proc") if sys.platform == "linux" else ()):
+        try:
+            with open(f"/proc/{name}/stat", "rb") as file:
+                _, parent, group, *_ = file.read().rpartition(b")")[2].split()
+        except (OSError, ValueError):
+            continue
+        children.setdefault(int(parent), []).append((int(name), int(group)))
+    found = children.pop(os.getpid(), [])
+    for pid, _group in found:
+        found.extend(children.pop(pid, ()))
+    return found
+
+
+def _tell(channel: int, line: str) -> bool:
+    """Whether the runner is still there to hear it."""
+    try:
+        os.write(channel, f"{line}\n".encode())
+    except OSError:
+        return False
+    return True
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]), sys.argv[2])

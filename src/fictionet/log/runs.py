@@ -1,0 +1,95 @@
+"""The log's tables of runs, trials, grades and messages."""
+
+import json
+from collections.abc import Iterable, Mapping
+from contextlib import nullcontext
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from fictionet.log.file import timestamp, writing
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
+
+# A passthrough goes to a model, and a refused or failed connection asked nothing that the world could answer.
+ASKED_THE_WORLD = "kind NOT IN ('passthrough', 'refused') AND NOT (kind = 'error' AND method IS 'CONNECT')"
+
+
+class Message(NamedTuple):
+    speaker: str
+    text: str
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+
+
+def insert(db: "Database", table: str, row: Mapping[str, Any], *, conflict: str = "ABORT") -> int:
+    """Add a row within the caller's transaction, and return its id."""
+    marks = ", ".join("?" * len(row))
+    sql = f"INSERT OR {conflict} INTO {table} ({', '.join(row)}) VALUES ({marks})"
+    return db.conn.execute(sql, [storable(value) for value in row.values()]).lastrowid or 0
+
+
+def read_claims(db: "Database", run: int) -> dict[str, dict[str, Any]]:
+    """A run's claims, in order, each as the arguments of `Claim`."""
+    return {
+        row["claim"]: {
+            "name": row["claim"],
+            "question": row["question"],
+            "answerable": bool(row["answerable"]),
+            "truth": tuple(json.loads(row["truth"])),
+            "variants": {name: tuple(values) for name, values in json.loads(row["variants"]).items()},
+            "tags": json.loads(row["tags"]),
+        }
+        for row in db.query("SELECT * FROM run_claims WHERE run = ? ORDER BY position", [run])
+    }
+
+
+def add_grade(db: "Database", trial: int, grader: str, outcome: str, detail: str | None) -> None:
+    """Keep a grading, and make it the trial's outcome. Joins the caller's transaction, if any."""
+    with nullcontext() if db.conn.in_transaction else writing(db.conn):
+        row = {"trial": trial, "grader": grader, "outcome": outcome, "detail": detail, "time": timestamp()}
+        insert(db, "grades", row)
+        db.conn.execute("UPDATE trials SET outcome = ? WHERE id = ?", [outcome, trial])
+
+
+def finish_trial(
+    db: "Database", trial: int, attempt: str, columns: Mapping[str, Any], messages: Iterable[Message]
+) -> bool:
+    """Give a trial an attempt's result and flows, in the caller's transaction. Says if it had traffic."""
+    db.conn.execute("UPDATE flows SET trial = ? WHERE attempt = ?", [trial, attempt])
+    had_traffic = bool(
+        db.conn.execute(f"SELECT 1 FROM flows WHERE trial = ? AND {ASKED_THE_WORLD}", [trial]).fetchone()
+    )
+    columns = {**columns, "no_traffic": not had_traffic}
+    db.conn.execute(
+        f"UPDATE trials SET {', '.join(f'{name} = ?' for name in columns)} WHERE id = ?",
+        [*map(storable, columns.values()), trial],
+    )
+    for position, message in enumerate(messages, 1):
+        insert(db, "messages", {"trial": trial, "position": position, **message._asdict()})
+    return had_traffic
+
+
+def reopen_trials(db: "Database", trials: Iterable[int]) -> None:
+    """Make trials pending again, in the caller's transaction. Their flows stay, and belong to no trial."""
+    ids = [[trial] for trial in trials]
+    db.conn.executemany("UPDATE flows SET trial = NULL WHERE trial = ?", ids)
+    db.conn.executemany("DELETE FROM grades WHERE trial = ?", ids)
+    db.conn.executemany("DELETE FROM messages WHERE trial = ?", ids)
+    db.conn.executemany(
+        "UPDATE trials SET state = 'pending', no_traffic = NULL, answer = NULL, outcome = NULL,"
+        " seconds = NULL, stderr = NULL, error = NULL, detail = NULL WHERE id = ?",
+        ids,
+    )
+
+
+def delete_run(db: "Database", run: int) -> None:
+    """Remove a run, in the caller's transaction. Its flows stay."""
+    reopen_trials(db, [trial for (trial,) in db.conn.execute("SELECT id FROM trials WHERE run = ?", [run])])
+    for table in ("trials", "run_claims", "run_conditions", "run_materials"):
+        db.conn.execute(f"DELETE FROM {table} WHERE run = ?", [run])
+    db.conn.execute("DELETE FROM runs WHERE id = ?", [run])
+
+
+def storable(value: Any) -> Any:
+    """SQLite takes no lone surrogate, which JSON from a model or a file name that is not UTF-8 can hold."""
+    return value.encode(errors="replace").decode() if isinstance(value, str) else value
