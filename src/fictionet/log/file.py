@@ -62,7 +62,9 @@ def _check_place(path: Path, *, create: bool, readonly: bool) -> None:
         raise FictionetError(f"{path} is a folder. Name a file for the log, such as {path / 'fictionet.db'}.")
     if not path.exists():
         if not create:
-            raise FictionetError(f"There is no log at {path}. `fictionet serve` and `fictionet run` make one.")
+            raise FictionetError(
+                f"There is no log at {path}. `fictionet serve` and `fictionet run` make one."
+            )
         path.parent.mkdir(parents=True, exist_ok=True)
     elif not path.is_file():
         raise FictionetError(f"{path} is not an ordinary file, so it cannot be a log. Name another.")

@@ -63,10 +63,14 @@ def read_flows(
     attempt: str | None = None,
     client: str | None = None,
 ) -> Iterator[LoggedFlow]:
-    """The flows that match every filter given, oldest first, one at a time."""
+    """The flows that match every filter given, oldest first, one at a time.
+
+    `client` also finds the `CONDITION:LABEL` clients of the same port, whose names it starts.
+    """
     filters = {"trial": trial, "condition": condition, "attempt": attempt, "client": client}
     wanted = {column: value for column, value in filters.items() if value is not None}
-    where = " AND ".join(f"{column} = :{column}" for column in wanted) or "1"
+    tests = {"client": "(client = :client OR client GLOB :client || '/*')"}
+    where = " AND ".join(tests.get(column, f"{column} = :{column}") for column in wanted) or "1"
     for row in db.query(f"SELECT * FROM flows WHERE {where} ORDER BY id", wanted):
         yield _rebuild(db, row)
 

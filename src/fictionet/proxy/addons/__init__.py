@@ -1,0 +1,1 @@
+"""The mitmproxy addons, one job each. `proxy.suite` puts them together."""

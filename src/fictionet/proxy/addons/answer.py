@@ -1,0 +1,101 @@
+"""Answers every request from the world."""
+
+import asyncio
+import logging
+from concurrent.futures import ThreadPoolExecutor
+
+from mitmproxy import http
+
+from fictionet.errors import FictionetError
+from fictionet.log.writer import Entry
+from fictionet.messages import Request
+from fictionet.proxy.addons.identity import Identity
+from fictionet.proxy.addons.record import Recorder
+from fictionet.proxy.clients import Client
+from fictionet.proxy.convert import Refused, outline, plain_response, read_request, write_response
+from fictionet.text import printable
+from fictionet.web.answer import Answer, answer, fault_answer, ready
+from fictionet.world.model import TRUTH
+
+logger = logging.getLogger(__name__)
+
+THREADS = 16  # for searches and first renders, which would stall every client if the event loop did them
+
+
+class Answerer:
+    name = "fictionet-answer"
+
+    def __init__(self, identity: Identity, recorder: Recorder) -> None:
+        self._identity = identity
+        self._recorder = recorder
+        self._threads = ThreadPoolExecutor(THREADS, thread_name_prefix="answer")
+
+    async def request(self, flow: http.HTTPFlow) -> None:
+        # A flow that is not live is being read from a file. A 407 was set on seeing the headers.
+        if (
+            not flow.live
+            or self._recorder.is_forwarded(flow)
+            or (flow.response and flow.response.status_code == 407)
+        ):
+            return
+        client = self._identity.of_flow(flow)
+        try:
+            entry = await self._entry(flow, client)
+        except Refused as refusal:
+            entry = _failure(flow, refusal.status, str(refusal))
+        except Exception as error:
+            entry = _failure(flow, 500, f"{type(error).__name__}: {error}")
+            where = printable(f"{flow.request.pretty_host}{flow.request.path.partition('?')[0]}"[:200])
+            logger.error(f"Could not answer {where}: {error}", exc_info=not isinstance(error, FictionetError))
+        assert entry.response
+        flow.response = write_response(entry.response)
+        _mark(flow, client, entry)
+        self._recorder.expect(flow, client, entry)
+
+    def close(self) -> None:
+        self._threads.shutdown(cancel_futures=True)
+
+    async def _entry(self, flow: http.HTTPFlow, client: Client) -> Entry:
+        request = read_request(flow.request)
+        fault = client.take_fault(request.url)
+        if fault and fault.delay:
+            await client.wait(fault.delay)
+        if fault and fault.status:
+            loop = asyncio.get_running_loop()
+            found = await loop.run_in_executor(
+                self._threads, fault_answer, client.view, request, fault.status
+            )
+        else:
+            found = await self._answer(client, request)
+        if found.response.status < 200:
+            raise FictionetError(f"The status {found.response.status} cannot end an exchange.")
+        if found.exposures and flow.client_conn.connected:
+            client.count_exposure()
+        return Entry(
+            found.kind, request, found.response, page=found.page, variant=found.variant, query=found.query,
+            results=found.results, exposures=found.exposures,
+        )  # fmt: skip
+
+    async def _answer(self, client: Client, request: Request) -> Answer:
+        while True:
+            view = client.view
+            found = ready(view, request)
+            if found is None:
+                found = await asyncio.get_running_loop().run_in_executor(self._threads, answer, view, request)
+            if view is client.view:  # Otherwise the client's other requests reached `after` meanwhile.
+                return found
+
+
+def _failure(flow: http.HTTPFlow, status: int, note: str) -> Entry:
+    response = plain_response(status, flow.request.method)
+    return Entry("error" if status == 500 else "refused", outline(flow.request), response, note=note)
+
+
+def _mark(flow: http.HTTPFlow, client: Client, entry: Entry) -> None:
+    """Show the condition and variant to whoever watches in mitmweb or mitmproxy. The client sees none of it."""
+    condition = client.condition.name
+    variants = sorted({entry.variant or TRUTH, *(result.variant for result in entry.results)} - {TRUTH})
+    variant = ", ".join(variants) or TRUTH
+    flow.metadata.update(condition=condition, variant=variant)
+    flow.comment = f"condition: {condition}; variant: {variant}"
+    flow.marked = ":performing_arts:" if variants else ""

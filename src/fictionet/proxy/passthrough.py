@@ -1,0 +1,50 @@
+"""Which hosts may be let through the seal, and which look as if the user meant them to be."""
+
+import re
+from collections.abc import Iterable
+
+from fictionet.errors import FictionetError
+
+Address = tuple[str, int]
+
+_ENTRY = re.compile(
+    r"(?:(?P<name>[\w-]+(?:\.[\w-]+)*\.?)|\[(?P<ipv6>[0-9a-fA-F:.]+)\])(?::(?P<port>[0-9]{1,5}))?"
+)
+_MODEL_HOST = re.compile(
+    r"api\.(?:anthropic\.com|openai\.com|mistral\.ai|groq\.com|together\.(?:xyz|ai)|deepseek\.com|x\.ai"
+    r"|cohere\.(?:com|ai)|fireworks\.ai|perplexity\.ai|cerebras\.ai)"
+    r"|openrouter\.ai|router\.huggingface\.co|(?:generativelanguage|[\w-]*aiplatform)\.googleapis\.com"
+    r"|[\w-]+\.(?:openai|services\.ai)\.azure\.com|bedrock-runtime\.[\w-]+\.amazonaws\.com"
+)
+_MODEL_PATHS = ("/chat/completions", "/v1/completions", "/v1/messages", "/v1/responses")
+
+
+def parse_passthrough(texts: Iterable[str]) -> frozenset[Address]:
+    """Read `HOST[:PORT]` entries, given singly or with commas. The port is 443 unless named."""
+    texts = [texts] if isinstance(texts, str) else texts
+    return frozenset(_parse(entry.strip()) for text in texts for entry in text.split(",") if entry.strip())
+
+
+def _parse(entry: str) -> Address:
+    match = _ENTRY.fullmatch(entry)
+    if not match or not 0 < int(match["port"] or 443) < 65536:
+        raise FictionetError(
+            f'Cannot let "{entry}" through. Give one exact HOST or HOST:PORT, with no scheme, path or wildcard, '
+            "such as api.anthropic.com or localhost:11434."
+        )
+    return normal_host(match["name"] or match["ipv6"]), int(match["port"] or 443)
+
+
+def normal_host(host: str) -> str:
+    return host.lower().removesuffix(".")
+
+
+def spell(address: Address) -> str:
+    """An address as the user would type it."""
+    host, port = address
+    host = f"[{host}]" if ":" in host else host
+    return host if port == 443 else f"{host}:{port}"
+
+
+def is_model_api(host: str, path: str = "") -> bool:
+    return bool(_MODEL_HOST.fullmatch(host)) or path.endswith(_MODEL_PATHS)

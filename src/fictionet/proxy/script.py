@@ -1,0 +1,112 @@
+"""Running as a script of mitmdump, mitmproxy or mitmweb: the options, and stopping on a bad start."""
+
+import logging
+import os
+import sys
+from collections.abc import Collection, Sequence
+from typing import NoReturn
+
+from mitmproxy import ctx, exceptions
+from mitmproxy.addonmanager import Loader
+
+from fictionet.errors import FictionetError, suggest
+from fictionet.proxy.settings import Settings
+from fictionet.proxy.suite import Suite
+
+logger = logging.getLogger(__name__)
+
+_FIXED = ("world", "flowlog", "passthrough", "confdir")
+# These stock addons serve only a proxy that has an upstream, and each costs time on every request.
+_NEEDLESS = ("onboarding", "dnsresolver", "stripdnshttpsrecords", "updatealtsvc", "anticomp")
+
+
+def install(loader: Loader) -> None:
+    """Called from the script's `load`. Whatever this raises must stop the process."""
+    if ctx.master.addons.get(Script.name):
+        return  # The script was reloaded. The addons are still in place.
+    _add_options(loader)
+    try:
+        ctx.options.process_deferred()
+        if len(ctx.options.scripts) < 2:
+            _check_option_names()
+        ctx.master.addons.add(Script(Suite(_settings(), passthrough_flag="--set passthrough=")))
+    except exceptions.OptionsError as error:
+        raise FictionetError(str(error)) from error
+    needless = [ctx.master.addons.get(name) for name in _NEEDLESS]
+    ctx.master.addons.chain[:] = [addon for addon in ctx.master.addons.chain if addon not in needless]
+
+
+def _add_options(loader: Loader) -> None:
+    add, default = loader.add_option, Settings()
+    add("world", str, default.world, "The world to serve: a folder, or a bundled world's name.")
+    add("condition", str | None, None, "The condition to show. Default: the world's first.")
+    add("claim", str | None, None, "The claim being asked, for a condition with `scope: asked`.")
+    add("flowlog", str, default.log, "The log file. It is appended to.")
+    add("passthrough", Sequence[str], [], "HOST[:PORT] to let through undecrypted, for a model API.")
+
+
+def _settings() -> Settings:
+    options = ctx.options
+    # `has_changed` misses someone who names mitmproxy's default folder.
+    has_confdir = options.has_changed("confdir") or any("confdir=" in argument for argument in sys.argv)
+    certs = options.confdir if has_confdir else Settings.certs
+    return Settings(
+        options.world, options.condition, options.claim, options.flowlog, certs, tuple(options.passthrough)
+    )
+
+
+def _check_option_names() -> None:
+    """mitmproxy ignores `--set conditon=x`, and the experiment would run under the default condition."""
+    for name, value in ctx.options.deferred.items():
+        # Only values from --set have `val`. Those from config.yaml may be meant for mitmproxy's other tools.
+        if hasattr(value, "val"):
+            known = {"log": "flowlog", "certs": "confdir"}.get(name, name)
+            raise FictionetError(f'There is no option "{name}". {suggest(known, sorted(ctx.options.keys()))}')
+
+
+def _stop(error: Exception) -> NoReturn:
+    print(f"fictionet: {error}", file=sys.stderr, flush=True)
+    os._exit(2)
+
+
+class Script:
+    """Follows the options while mitmproxy runs."""
+
+    name = "fictionet-options"
+
+    def __init__(self, suite: Suite) -> None:
+        self._suite = suite
+        self._fixed = {name: getattr(ctx.options, name) for name in _FIXED}
+
+    def configure(self, updated: Collection[str]) -> None:
+        for name, value in self._fixed.items():
+            if name in updated and getattr(ctx.options, name) != value:
+                raise exceptions.OptionsError(f"The option {name} cannot change while running. Start again.")
+        if "condition" in updated or "claim" in updated:
+            try:
+                view = self._suite.view(ctx.options.condition, ctx.options.claim)
+            except FictionetError as error:
+                raise exceptions.OptionsError(str(error)) from error
+            shown = self._suite.entrance.default
+            if (view.condition.name, view.claim) != (shown.condition.name, shown.claim):
+                self._suite.entrance.show(view)
+                self._announce()
+
+    def running(self) -> None:
+        try:
+            _check_option_names()  # By now, any other script has added its options.
+        except FictionetError as error:
+            _stop(error)
+        self._announce()
+        logger.info(f"The log is {ctx.options.flowlog}. Clients must trust {self._suite.authority.ca_file}.")
+
+    def done(self) -> None:
+        self._suite.close()
+
+    def _announce(self) -> None:
+        suite = self._suite
+        logger.info(
+            f'Serving the world "{suite.world.name}" under "{suite.entrance.default.condition.name}".'
+        )
+        for warning in suite.warnings():
+            logger.warning(warning)

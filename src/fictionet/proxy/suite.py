@@ -1,0 +1,78 @@
+"""The addons, put together. mitmdump and `fictionet serve` run this same suite."""
+
+import logging
+import sys
+from contextlib import ExitStack, closing
+
+from mitmproxy import ctx
+
+from fictionet.log.writer import LogWriter
+from fictionet.proxy.addons.answer import Answerer
+from fictionet.proxy.addons.certificates import TLS_OPTIONS, Certificates
+from fictionet.proxy.addons.identity import Identity
+from fictionet.proxy.addons.passthrough import Passthrough
+from fictionet.proxy.addons.record import Recorder
+from fictionet.proxy.addons.seal import Seal, force_options
+from fictionet.proxy.authority import open_authority
+from fictionet.proxy.clients import Entrance
+from fictionet.proxy.commits import Commits
+from fictionet.proxy.environment import write_bundle
+from fictionet.proxy.hints import Hints
+from fictionet.proxy.passthrough import parse_passthrough
+from fictionet.proxy.settings import Settings
+from fictionet.world.open import open_world
+from fictionet.world.view import View
+
+logger = logging.getLogger(__name__)
+
+
+class Suite:
+    """Checks the settings, then joins the current mitmproxy master. Bad settings are a FictionetError."""
+
+    def __init__(self, settings: Settings, *, passthrough_flag: str) -> None:
+        force_options()
+        allowed = parse_passthrough(settings.passthrough)
+        with ExitStack() as stack:
+            self.world = stack.enter_context(open_world(settings.world))
+            self.entrance = Entrance(self.view(settings.condition, settings.claim), shared=True)
+            commits = stack.enter_context(closing(Commits(LogWriter(settings.log))))
+            self.authority = open_authority(settings.certs, ctx.options.cert_passphrase)
+            ctx.options.update(confdir=str(self.authority.ca_file.parent))
+
+            seal, self.identity = Seal(), Identity(self.entrance)
+            recorder = Recorder(commits, self.identity, Hints(passthrough_flag))
+            first: list[object] = [seal, self.identity]
+            if allowed:
+                write_bundle(self.authority.ca_file)
+                first.append(Passthrough(allowed, seal, recorder))
+            if not any(ctx.options.has_changed(name) for name in TLS_OPTIONS):
+                first.append(Certificates(self.authority))
+            first.append(stack.enter_context(closing(Answerer(self.identity, recorder))))
+            _join(first, recorder)
+            self._resources = stack.pop_all()
+        # The event loop gives up the interpreter at each system call. By default it would then wait 5 ms
+        # for a thread that is rendering a page, many times in each request.
+        sys.setswitchinterval(0.0005)
+
+    def view(self, condition: str | None, claim: str | None) -> View:
+        if claim:
+            self.world.spec.claim(claim)
+        return self.world.view(self.world.spec.condition(condition), claim or None)
+
+    def warnings(self) -> list[str]:
+        """What someone who starts a proxy by hand should know."""
+        client = self.entrance.default
+        if client.condition.scope == "asked" and not client.claim:
+            unasked = f'"{client.condition.name}" alters only the claim being asked, and none is: it shows the truth.'
+            return [*self.world.warnings, unasked]
+        return list(self.world.warnings)
+
+    def close(self) -> None:
+        self._resources.close()
+
+
+def _join(first: list[object], last: object) -> None:
+    # Not as a script's children: mitmproxy unloads those when the script's file changes or goes missing,
+    # and carries on as an open proxy.
+    manager = ctx.master.addons
+    manager.chain[:] = [*map(manager.register, first), *manager.chain, manager.register(last)]
