@@ -35,18 +35,21 @@ _SINGLE = f"[{''.join(_ALIKE)}{_COMPATIBLE}]"
 _UNUSUAL = re.compile(_SINGLE)
 _UNUSUAL_OR_ACCENTED = re.compile(f"[^\\W\\d][{_MARKS}]{{1,4}}|{_SINGLE}")
 _MARK = re.compile(f"[{_MARKS}]")
-_NOTHING = re.compile(r"\A(?!)")
 
 
 def fold(text: str) -> Decoded:
     """The text without case, invisible characters, or typographic variants."""
-    if text.isascii():
-        folded = Decoded("", _NOTHING, _plain)
-        folded.text = text.lower()
-        return folded
-    folded = Decoded(text, _UNUSUAL_OR_ACCENTED if _MARK.search(text) else _UNUSUAL, _plain)
+    accented = not text.isascii() and _MARK.search(text)
+    folded = Decoded(text, _UNUSUAL_OR_ACCENTED if accented else _UNUSUAL, _plain)
     folded.text = folded.text.casefold()  # keeps every position: what it would lengthen is already folded
     return folded
+
+
+def folded_text(text: str) -> str:
+    """As `fold`, but quicker, with no way back."""
+    if text.isascii():
+        return text.lower()
+    return _UNUSUAL.sub(_plain, unicodedata.normalize("NFC", text) if _MARK.search(text) else text).casefold()
 
 
 def _plain(match: re.Match[str]) -> str:

@@ -11,19 +11,19 @@ IDENTIFIER = re.compile(r"(?:^|[-_:]|page|rev|parent|user)id$|[a-z]I[dD]$")
 
 _NUMBER = r"-?(?:0|[1-9]\d*+)(?:\.\d++)?(?:[eE][-+]?\d++)?"
 # A string that is never closed ends with its line, so that no quotation mark is tried twice.
-_STRING = rf'"(?P<double>(?:[^"\\\n]++|\\.|{escapes.NEXT_PARAMETER})*+)"?'
+_STRING = rf'"(?P<double>(?>(?:[^"\\\n]++|\\.|{escapes.NEXT_PARAMETER})*))"?'
 _COMMENT = r"/\*(?P<comment>.*?)(?:\*/|\Z)"
-_SINGLE = r"'(?P<single>(?:[^'\\\n]++|\\.)*+)'?"
+_SINGLE = r"'(?P<single>(?>(?:[^'\\\n]++|\\.)*))'?"
 _JSON = re.compile(rf"{_STRING}|(?<![\w.])(?P<number>{_NUMBER})(?=\s*+(?:[,\]}}\n]|\Z)|\r?\n)", re.DOTALL)
 _SCRIPT = re.compile(
-    rf"{_STRING}|{_SINGLE}|`(?P<template>(?:[^`\\]++|\\.)*+)`?|{_COMMENT}|//(?P<remark>[^\n]*+)"
+    rf"{_STRING}|{_SINGLE}|`(?P<template>(?>(?:[^`\\]++|\\.)*))`?|{_COMMENT}|//(?P<remark>[^\n]*+)"
     rf"|(?:(?<=\":)|(?<=\":\s))(?P<number>{_NUMBER})(?![\w.])",
     re.DOTALL,
 )
 _STYLE = re.compile(rf"{_STRING}|{_SINGLE}|{_COMMENT}", re.DOTALL)
 _QUOTES = {"double": '"', "single": "'", "template": "`"}
 _MARKDOWN_LINK = re.compile(
-    r"(?<!!)\[[^\[\]]*+(?P<target>\]\((?P<address>(?:[^()\s]|\([^()\s]*+\))++)[^()\n]*+\))"
+    r"(?<!!)\[[^\[\]]*+(?P<target>\]\((?P<address>(?>(?:[^()\s]|\([^()\s]*+\))+))[^()\n]*+\))"
 )
 
 
@@ -85,7 +85,7 @@ def read_csv(source: str, scan: Scan) -> list[Find]:
     first_line = source.partition("\n")[0]
     delimiter = max(",;\t", key=first_line.count)
     finds = []
-    for field in re.finditer(rf'"(?P<quoted>(?:[^"]|"")*+)"?|(?P<bare>[^{delimiter}\r\n]++)', source):
+    for field in re.finditer(rf'"(?P<quoted>(?>(?:[^"]|"")*))"?|(?P<bare>[^{delimiter}\r\n]++)', source):
         kind = field.lastgroup or ""
         found = read_plain(field[kind], scan)
         new = apply(field[kind].replace('""', WALL + WALL), found).replace('"', '""').replace(WALL, '"')

@@ -17,8 +17,8 @@ _READERS: dict[str, Reader] = {
     "csv": read_csv,
     "tab-separated": read_csv,
 }
-_JSON = re.compile(r'\s*+(?:\[\s*+)*+(?:\{\s*+"|(?<=\[)")|\s*+\[[-\d\s,.]++\]\s*+\Z')
-_HTML = re.compile(r"</[a-zA-Z][\w:-]*+>|<(?:br|img|meta)\b")
+_JSON = re.compile(r'[\s\[]*+\{\s*+"|\s*+\[[\s\[]*+"|"[\[{\\].*"\Z|\s*+\[[-\d\s,.]++\]\s*+\Z')
+_HTML = re.compile(r"</[a-zA-Z][\w:-]*+>|<(?:br|p|li)>|<[a-zA-Z]\w*+\s++[\w-]++=|<br ?/>|<!--")
 
 
 def reader_for(content_type: str) -> Reader:

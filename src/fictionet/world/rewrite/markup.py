@@ -18,15 +18,15 @@ _BLOCKS = re.compile(
 )
 _INLINE_IN_XML = re.compile(r"a|abbr|b|bold|code|em|emphasis|hi|i|italic|mark|small|span|strong|su[bp]|u")
 
-# No "<" outside quotes and no repetition that can be retried: a tag that never ends is given up once.
-_ATTRIBUTES = r"""(?:[^<>=]++|=\s*+(?:"[^"]*+"|'[^']*+')?+)*+"""
+# A tag that never ends is still a tag, up to the next one: so no text is tried twice.
+_ATTRIBUTES = r"""(?>(?:[^<>=]++|=\s*+(?:"[^"]*+"|'[^']*+')?)*)"""
 _SYNTAX = re.compile(
     rf"""<(?:
         !--(?P<comment>.*?)(?:-->|\Z)
       | !\[CDATA\[(?P<cdata>.*?)(?:\]\]>|\Z)
       | (?P<raw>(?i:script|style))(?=[\s>])(?P<raw_attributes>{_ATTRIBUTES})(?<!/)>
-            (?P<code>.*?)(?=</(?i:script|style)\b|\Z)
-      | (?P<closing>/)?(?P<tag>\??[^\W\d][^\s/<>]*+)(?P<attributes>{_ATTRIBUTES})>
+            (?P<code>.*?)(?=</(?i:(?P=raw))\b|\Z)
+      | (?P<closing>/)?(?P<tag>\??[^\W\d][^\s/<>]*+)(?P<attributes>{_ATTRIBUTES})>?
     )|{ENTITY.pattern}""",
     re.VERBOSE | re.DOTALL,
 )

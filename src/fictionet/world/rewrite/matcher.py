@@ -11,8 +11,9 @@ from fictionet.world.rewrite.spelling import Spelling, Token, letters, swap, tok
 
 # Besides spaces: footnote marks, and what Markdown and wikitext put between words, as in {{convert|330|m}}.
 _BETWEEN_WORDS = r"\[\w{1,3}\]|''+|\[\[|\]\]|(?<=\w)\|(?=\w)|\{\{(?:nbsp|spaces?)\}\}"
-_PROSE_GAP = re.compile(rf"(?:[\s_*`]|{_BETWEEN_WORDS})++")
-_ADDRESS_GAP = re.compile(rf"(?:[\s_*`+,\-–]|{_BETWEEN_WORDS})++")
+# Here and elsewhere a group repeats inside (?>...), since (...)++ matches wrongly before Python 3.11.5.
+_PROSE_GAP = re.compile(rf"(?>(?:[\s_*`]|{_BETWEEN_WORDS})+)")
+_ADDRESS_GAP = re.compile(rf"(?>(?:[\s_*`+,\-–]|{_BETWEEN_WORDS})+)")
 _SEAM = re.compile(f"[{SEAMS}]")
 
 # A regular expression finds where a spelling may begin, and the tree of letters takes over from there.
@@ -46,9 +47,9 @@ class Matcher:
             self._add(spelling)
         self._opening = re.compile(self._expression(self._root, 0) or "(?!)")
 
-    def may_match(self, text: str) -> bool:
-        """Whether the letters of some spelling follow one another in the text, whole tokens or not."""
-        return any(self._candidates(fold(text).text))
+    def letters_in(self, folded: str) -> Iterator[str]:
+        """The spellings whose letters follow one another in a folded text, whole tokens or not."""
+        return (entry.spelling.text for entries, _ in self._candidates(folded) for entry in entries)
 
     def find(self, text: str, *, numbers: bool = True) -> list[Find]:
         """Every whole spelling, the longest where they overlap. Bare numbers only if `numbers`."""

@@ -8,6 +8,7 @@ from functools import cached_property
 from fictionet.world.rewrite import escapes
 from fictionet.world.rewrite.edits import Find, longest, moved
 from fictionet.world.rewrite.matcher import Matcher
+from fictionet.world.rewrite.screen import Screen
 from fictionet.world.rewrite.spelling import Spelling
 
 MAX_NESTING = 8  # formats within formats; anything deeper is read as plain text
@@ -17,9 +18,6 @@ _ADDRESS_SIGN = re.compile(r"/\w|%[0-9a-fA-F]{2}|=\w++\+")
 _ADDRESS = re.compile(
     rf"(?<!{_RUN})(?=[(']?/\w|{_RUN}*?(?:://|www\.|\]\(|%[0-9a-fA-F]{{2}}|=\w++\+)){_RUN}++",
 )
-_TAG = re.compile(
-    r"""<!--.{0,200}?-->|<[^<>"']*+(?:(?:"[^"<]*+"|'[^'<]*+')[^<>"']*+)*+>|<[^<>]*+>""", re.DOTALL
-)
 
 
 class Vocabulary:
@@ -27,6 +25,7 @@ class Vocabulary:
 
     def __init__(self, spellings: Sequence[Spelling]) -> None:
         self._spellings = spellings
+        self.screen = Screen(spellings)
 
     @cached_property
     def prose(self) -> Matcher:
@@ -56,18 +55,7 @@ class Scan:
         return reader(text, self if reader is read_plain else replace(self, depth=self.depth + 1))
 
     def may_match(self, source: str) -> bool:
-        """A quick look, with no parsing, that passes over most sources that hold no value."""
-        matcher = self.vocabulary.address
-        for _ in range(MAX_NESTING):
-            decoded = escapes.unescaped(source)
-            if matcher.may_match(source):
-                return True
-            if "<" in source and matcher.may_match(escapes.unescaped(_TAG.sub("", source))):
-                return True
-            if decoded == source:
-                return False
-            source = decoded
-        return True
+        return self.vocabulary.screen.may_match(source)
 
 
 def read_plain(source: str, scan: Scan) -> list[Find]:

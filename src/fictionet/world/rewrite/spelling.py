@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from fictionet.world.model import Mention
-from fictionet.world.rewrite.characters import fold
+from fictionet.world.rewrite.characters import folded_text
 from fictionet.world.rewrite.edits import Edit
 
 _TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+|.", re.DOTALL)
@@ -101,7 +101,7 @@ def _first_word(new: Sequence[Token], index: int) -> bool:
 def letters(token: Token, gap: re.Pattern[str]) -> Iterator[tuple[str, str]]:
     """A token's folded characters, each with the gap before it. In an address, 1,083 has a gap too."""
     before = token.gap
-    for index, character in enumerate(fold(token.text).text):
+    for index, character in enumerate(folded_text(token.text)):
         if index and gap.match(character):
             before = character
         else:
