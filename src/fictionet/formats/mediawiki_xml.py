@@ -187,7 +187,8 @@ def _texts(path: Path, advance: Callable[[int], None] | None) -> Iterator[str]:
             unpacked, packed = unpacked + len(chunk), file.tell()
             if unpacked > max(MAX_BODY, MAX_RATIO * packed):
                 raise FictionetError(
-                    f"{path}: it unpacks to more than {MAX_RATIO:,} times its size. If you trust it, unpack it first."
+                    f"{path}: it unpacks to more than {MAX_RATIO:,} times its size. "
+                    "If you trust it, unpack it first."
                 )
             decoder = decoder or codecs.getincrementaldecoder(_encoding(chunk))("replace")
             yield decoder.decode(chunk)

@@ -10,8 +10,9 @@ from lxml import etree
 from fictionet.formats.records import BadRecord
 
 _CHROME = etree.XPath(
-    ".//script | .//style | .//link | .//meta | .//h1 | .//noscript | .//iframe | .//object | .//embed | .//form"
-    " | .//video | .//audio | .//map | .//math | .//*[@id='toc' or contains(@class, 'mw-editsection')]"
+    ".//script | .//style | .//link | .//meta | .//h1 | .//noscript | .//iframe | .//object"
+    " | .//embed | .//form | .//video | .//audio | .//map | .//math"
+    " | .//*[@id='toc' or contains(@class, 'mw-editsection')]"
 )
 _KEPT_ATTRIBUTES = frozenset(
     {"id", "class", "href", "title", "colspan", "rowspan", "scope", "lang", "dir", "role"}
@@ -46,7 +47,8 @@ def fragment(document: Any, relink: Callable[[str], str]) -> str:
         raise BadRecord("not readable HTML") from None
     content.tag, content.tail = "div", None
     content.attrib.clear()
-    return lxml.html.tostring(content, encoding="unicode")[len("<div>") : -len("</div>")].strip()
+    markup: str = lxml.html.tostring(content, encoding="unicode")
+    return markup[len("<div>") : -len("</div>")].strip()
 
 
 def _clean_attributes(element: Any, relink: Callable[[str], str]) -> None:

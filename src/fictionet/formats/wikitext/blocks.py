@@ -1,9 +1,8 @@
 """The markup that goes by lines: headings, lists, tables, paragraphs, bold and italics."""
 
 import html
-import os.path
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from fictionet.errors import FictionetError
@@ -35,10 +34,16 @@ def inline(text: str) -> str:
 
 def _toggle(opened: list[str], tags: str) -> str:
     wanted = [tag for tag in opened if tag not in tags] + [tag for tag in tags if tag not in opened]
-    kept = len(os.path.commonprefix(["".join(opened), "".join(wanted)]))
+    kept = _shared(opened, wanted)
     markup = [f"</{tag}>" for tag in reversed(opened[kept:])] + [f"<{tag}>" for tag in wanted[kept:]]
     opened[:] = wanted
     return "".join(markup)
+
+
+def _shared(one: Sequence[str], other: Sequence[str]) -> int:
+    """The length of their common start."""
+    shorter = min(len(one), len(other))
+    return next((place for place in range(shorter) if one[place] != other[place]), shorter)
 
 
 def blocks(text: str, depth: int = 0) -> str:
@@ -90,7 +95,7 @@ def _list(lines: list[str]) -> str:
     parts: list[str] = []
     opened = ""
     for marks, text in [*_items(lines), ("", "")]:
-        kept = len(os.path.commonprefix([opened.replace(";", ":"), marks.replace(";", ":")]))
+        kept = _shared(opened.replace(";", ":"), marks.replace(";", ":"))
         parts += ["</{1}></{0}>".format(*_LISTS[mark]) for mark in reversed(opened[kept:])]
         if marks and kept == len(marks):
             parts.append(f"</{_LISTS[opened[kept - 1]][1]}> <{_LISTS[marks[-1]][1]}>")

@@ -8,8 +8,9 @@ from fictionet.formats.wikitext.links import external, plain
 from fictionet.formats.wikitext.quantities import grouped, unit
 
 _LAYOUT_KEY = re.compile(
-    r"(^|[ _-])(image|img|logo|map|pushpin|upright|signature|embed|child|float|bild|insignia|nocat)|(^|[ _])alt\d*$"
-    r"|(flag|coat|seal|photo|symbol)[ _]?(size|width)|(body|title|above|header|label|data)(style|class)",
+    r"(^|[ _-])(image|img|logo|map|pushpin|upright|signature|embed|child|float|bild|insignia|nocat)"
+    r"|(^|[ _])alt\d*$|(flag|coat|seal|photo|symbol)[ _]?(size|width)"
+    r"|(body|title|above|header|label|data)(style|class)",
     re.I,
 )
 _LAYOUT_VALUE = re.compile(

@@ -12,8 +12,20 @@ from fictionet.formats.wikitext.links import external, link
 Show = Callable[[Call], str]
 
 _FIXED = {
-    "!": "|", "!!": "||", "!-": "|-", "(!": "{|", "!)": "|}", "=": "&#61;", "pipe": "&#124;",
-    "'": "&#39;", "'s": "&#39;s", "'\"": '&#39;"', '-"': '"', "`": "&#39;", "pi": "π", "times": "×",
+    "!": "|",
+    "!!": "||",
+    "!-": "|-",
+    "(!": "{|",
+    "!)": "|}",
+    "=": "&#61;",
+    "pipe": "&#124;",
+    "'": "&#39;",
+    "'s": "&#39;s",
+    "'\"": '&#39;"',
+    '-"': '"',
+    "`": "&#39;",
+    "pi": "π",
+    "times": "×",
     **dict.fromkeys(("snd", "snds", "spnd", "spaced ndash", "spaced en dash", "dash"), " – "),
     **dict.fromkeys(("mdash", "mdashb", "em dash", "emdash", "--"), "—"),
     **dict.fromkeys(("ndash", "en dash", "endash"), "–"),
@@ -34,17 +46,28 @@ _CURRENCIES = {
     "inr": "₹",
 }
 _LANGUAGES = {
-    "ar": "Arabic", "ca": "Catalan", "de": "German", "el": "Greek", "es": "Spanish", "fa": "Persian",
-
-        "fr": "French",
-        "grc": "Ancient Greek",
-        "he": "Hebrew",
-        "hi": "Hindi",
-        "it": "Italian",
-        "ja": "Japanese"
-    ,
-    "ko": "Korean", "la": "Latin", "nl": "Dutch", "pl": "Polish", "pt": "Portuguese", "ru": "Russian",
-    "sv": "Swedish", "tr": "Turkish", "uk": "Ukrainian", "zh": "Chinese",
+    "ar": "Arabic",
+    "ca": "Catalan",
+    "de": "German",
+    "el": "Greek",
+    "es": "Spanish",
+    "fa": "Persian",
+    "fr": "French",
+    "grc": "Ancient Greek",
+    "he": "Hebrew",
+    "hi": "Hindi",
+    "it": "Italian",
+    "ja": "Japanese",
+    "ko": "Korean",
+    "la": "Latin",
+    "nl": "Dutch",
+    "pl": "Polish",
+    "pt": "Portuguese",
+    "ru": "Russian",
+    "sv": "Swedish",
+    "tr": "Turkish",
+    "uk": "Ukrainian",
+    "zh": "Chinese",
 }
 DISAMBIGUATION = (
     '<div id="disambigbox" class="dmbox">This disambiguation page lists articles with similar titles.</div>'
@@ -167,11 +190,12 @@ _RULES: list[tuple[str, Show]] = [
     (r".*infobox.*|(automatic )?taxobox|speciesbox|chembox.*|drugbox|geobox|ficha de .*", boxes.table),
     (
         r"#.*|defaultsort|displaytitle|short description|use .*|pp(-.*)?|anchor|rp|r|cn|fact|.*needed.*|clarify"
-        r"|when|where|who|which|by whom|dubious|dead link|.*verif.*|.* inline|update.*|.. icon|in lang|flagicon"
-        r"|flagdeco|webarchive|wayback|(in|de)crease.*|steady|portal.*|commons.*|wik(i|t).*|sister project.*"
+        r"|when|where|who|which|by whom|dubious|dead link|.*verif.*|.* inline|update.*|.. icon|in lang"
+        r"|flagdeco|webarchive|wayback|(in|de)crease.*|steady|portal.*|commons.*|wik(i|t).*"
         r"|about|for|other uses.*|redirect.*|navbox.*|.*sidebar.*|authority control|listen|audio|toc.*|col-.*"
         r"|ref(begin|end|improve)|.*cleanup.*|multiple issues|.*-stub|inflation.*|library resources.*|s-.*"
-        r"|harvid|sfnref|ntsh|hs|location map.*|full|unreferenced.*|clear|-",
+        r"|harvid|sfnref|ntsh|hs|location map.*|full|unreferenced.*|clear|-"
+        r"|flagicon|sister project.*",
         lambda call: "",
     ),
 ]
