@@ -126,7 +126,8 @@ def run(
         folder = opened.folder
         plan = plan_for(
             opened, agent=chosen.name, agent_kind=chosen.kind, model=model, settings=chosen.settings,
-            conditions=names(conditions), claims=names(claims), repeats=repeats, label=label or None, seed=seed,
+            conditions=names(conditions), claims=names(claims), repeats=repeats, label=label or None,
+            seed=seed,
         )  # fmt: skip
     try:
         with open_run(log, plan) as started:

@@ -37,7 +37,7 @@ def choose_agent(
         return _command(command, isolate, fresh_home)
     if not (agent or model):
         raise FictionetError(
-            'Name an agent: --agent first-hit, cross-checker or model, or your own as -- my-agent "{question}".'
+            'Name an agent: --agent first-hit, cross-checker or model, or end with -- my-agent "{question}"'
         )
     if isolate or fresh_home:
         raise FictionetError(
