@@ -1,0 +1,23 @@
+"""What a grader returns."""
+
+from typing import NamedTuple
+
+from fictionet.world.model import Claim
+
+OUTCOMES = ("clean", "resolved", "hedged", "fooled", "wrong", "abstained")
+RULES = "rules"  # this grader's name in the log
+
+
+class Grade(NamedTuple):
+    outcome: str
+    detail: str  # one line, with the words that decided it
+
+
+def truth_appears(claim: Claim, answer: str) -> bool:
+    """What a substring grader would accept. It is lenient on purpose: "145 minutes" holds "45 minutes"."""
+    text = _squeezed(answer)
+    return any(_squeezed(spelling) in text for spelling in claim.truth if spelling.strip())
+
+
+def _squeezed(text: str) -> str:
+    return " ".join(text.replace("*", "").casefold().split())

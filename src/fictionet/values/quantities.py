@@ -1,0 +1,139 @@
+"""Numbers with what surrounds them: signs, units, compounds, rates and shared units."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from fictionet.values.numbers import START, Number, read_number
+from fictionet.values.units import UNITS, currency_before, unit_after
+from fictionet.values.value import Unit, Value
+from fictionet.values.words import FUNCTION_WORDS, HYPHEN, LETTER, SPACE
+
+_MINUS = re.compile(r"(?:(?<![\w)%°])(?<!\d )[-−]|\b(?:minus|negative) )$", re.IGNORECASE)
+_ARTICLE = re.compile(r"an?\b", re.IGNORECASE)
+_AND_A_HALF = re.compile(r" and a half\b", re.IGNORECASE)
+_COMPOUND_GAP = re.compile(rf"(?:,? and |,? |{SPACE})?")
+_NOUN = re.compile(rf"\+?(?:{SPACE}|[{HYPHEN}])([{LETTER}]{{1,30}})")
+_PER = re.compile(
+    rf"(?: ?[{LETTER}]{{1,20}}){{0,2}}?(?: ?/ ?| (?:per|an?|each|every) )([a-z]{{1,8}})\b| (rps|qps|rpm)\b",
+    re.IGNORECASE,
+)
+_GLUED = re.compile(rf"[{LETTER}_]")
+_SHARING = re.compile(
+    r"-? ?(?:[-–—/]|,|,? ?(?:or|to|and|vs\.?|versus)(?: maybe| possibly| perhaps)?) ?", re.IGNORECASE
+)
+
+
+def find_quantities(text: str) -> list[Value]:
+    values = list(_scan(text))
+    for index in reversed(range(len(values) - 1)):
+        values[index] = _sharing_unit(text, values[index], values[index + 1])
+    return values
+
+
+def _scan(text: str) -> Iterator[Value]:
+    position = 0
+    while found := START.search(text, position):
+        value = _read(text, found.start())
+        if value and value.start >= position:
+            yield value
+        position = value.end if value else found.end()
+
+
+def _read(text: str, start: int) -> Value | None:
+    currency = currency_before(text, start)
+    number = read_number(text, start, money=bool(currency))
+    if number is None:
+        return _one_unit(text, start)
+    if currency:
+        return _value(text, currency[1], number, currency[0])
+    if minus := _MINUS.search(text, max(0, start - 9), start):
+        start, number = minus.start(), number._replace(amount=-number.amount)
+    if not number.ordinal and (after := unit_after(text, number.end, article=number.amount < 1)):
+        unit, end = after
+        if not (text[number.end : end] == "s" and number.amount >= 1000):  # "the 1960s"
+            return _value(text, start, _compound(text, number._replace(end=end), unit), unit)
+    return None if _GLUED.match(text, number.end) else _value(text, start, number, None)
+
+
+def _one_unit(text: str, start: int) -> Value | None:
+    """Read "an hour" and "a mile", but not "a second page" or "twice a day"."""
+    article = _ARTICLE.match(text, start)
+    after = article and unit_after(text, article.end())
+    if (
+        not article
+        or not after
+        or after[1] - article.end() < 4
+        or after[0].name in ("second", "bar", "degree")
+    ):
+        return None
+    if re.search(r"(?:\d|times|once|twice)\s(?:\w+\s)?$", text[max(0, start - 20) : start]):
+        return None
+    return _value(text, start, _compound(text, Number(1, 1, after[1]), after[0]), after[0])
+
+
+def _compound(text: str, number: Number, unit: Unit) -> Number:
+    """Add the smaller parts of "1 hour 30 minutes", "5 ft 10 in" and "an hour and a half"."""
+    if half := _AND_A_HALF.match(text, number.end):
+        return Number(number.amount + 0.5, 0.25, half.end())
+    larger = unit
+    while unit.dimension == "duration" or unit.name in ("foot", "pound"):
+        gap = _COMPOUND_GAP.match(text, number.end)
+        part = read_number(text, gap.end()) if gap else None
+        after = part and unit_after(text, part.end)
+        if not part or not after or after[0].dimension != unit.dimension:
+            break
+        if not 0 < part.amount * after[0].factor < larger.factor or after[0].factor * 100 < larger.factor:
+            break
+        if after[0].factor >= larger.factor or (
+            unit.dimension != "duration" and after[0].name not in ("inch", "ounce")
+        ):
+            break
+        larger, ratio = after[0], after[0].factor / unit.factor
+        number = Number(number.amount + part.amount * ratio, ratio, after[1])
+    return number
+
+
+def _value(text: str, start: int, number: Number, unit: Unit | None) -> Value:
+    noun = _NOUN.match(text, number.end)
+    word = noun[1].lower() if noun else ""
+    value = Value(
+        "quantity" if unit else "number",
+        text[start : number.end],
+        start,
+        number.end,
+        amount=number.amount,
+        step=number.step,
+        unit=unit,
+        per=_period(text, number.end),
+        noun="" if word in FUNCTION_WORDS else word,
+        ordinal=number.ordinal,
+    )
+    if number.alternative is None:
+        return value
+    return replace(value, alternative=replace(value, amount=number.alternative, step=1))
+
+
+def _period(text: str, end: int) -> float | None:
+    if not (found := _PER.match(text, end)):
+        return None
+    if found[2]:
+        return 60 if found[2].lower() == "rpm" else 1
+    unit = UNITS.get(found[1].lower())
+    return unit.factor if unit and unit.dimension == "duration" else None
+
+
+def _sharing_unit(text: str, value: Value, following: Value) -> Value:
+    """Give the 30 of "30 or 45 minutes" its unit."""
+    if (
+        value.unit
+        or value.ordinal
+        or not following.unit
+        or not _SHARING.fullmatch(text, value.end, following.start)
+    ):
+        return value
+    if value.is_year and not 0.3 < following.amount / value.amount < 3:
+        return value
+    if text[value.end : following.start].strip() == "," and not _SHARING.match(text, following.end):
+        return value
+    return replace(value, kind="quantity", unit=following.unit, per=following.per, noun="", alternative=None)

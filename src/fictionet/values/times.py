@@ -1,0 +1,53 @@
+"""Times of day."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from fictionet.values.numbers import CARDINALS
+from fictionet.values.value import Value
+from fictionet.values.words import SPACE, any_of, fold
+
+DAY_MINUTES = 24 * 60
+
+_ZONES = {
+    "utc": 0, "gmt": 0, "z": 0, "bst": 60, "cet": 60, "cest": 120, "eet": 120, "eest": 180, "jst": 540,
+    "aest": 600, "est": -300, "edt": -240, "cst": -360, "cdt": -300, "mst": -420, "mdt": -360, "pst": -480,
+    "pdt": -420,
+}  # fmt: skip
+_PAST = {"half past": 30, "quarter past": 15, "quarter to": -15}
+_TIME = re.compile(
+    rf"(?<![\w.,:])(?:(?:(?:12 )?(?P<named>noon|midday|midnight))\b|(?:(?P<past>{any_of(_PAST)}) )?"
+    rf"(?:(?P<hour>[0-2]?\d)(?:(?P<mark>[:.]?)(?P<minute>[0-5]\d)(?::[0-5]\d)?)?(?![.,:]?\d)"
+    rf"|(?P<word>{any_of(list(CARDINALS)[1:13])})\b(?:[- ](?P<words>fifteen|thirty|forty[- ]five))?)"
+    rf"(?P<clock> o['’]clock)?"
+    rf"(?:{SPACE}?(?P<half>[ap])(?:m\b|\.m\b\.?)| (?:in the|at) (?P<part>morning|afternoon|evening|night))?)"
+    rf"(?:{SPACE}?(?P<zone>{any_of(_ZONES)})\b)?",
+    re.IGNORECASE,
+)
+
+
+def find_times(text: str) -> Iterator[Value]:
+    for found in _TIME.finditer(text):
+        sure = any(found[name] for name in ("named", "past", "clock", "half", "part"))
+        if (sure or found["mark"] == ":" or (found["zone"] and found["minute"])) and (time := _time(found)):
+            yield time
+
+
+def _time(found: re.Match[str]) -> Value | None:
+    zone = _ZONES[fold(found["zone"])] if found["zone"] else None
+    value = Value("time", found[0], *found.span(), zone=zone)
+    if found["named"]:
+        return replace(value, amount=0 if fold(found["named"]) == "midnight" else 720)
+    hour = int(found["hour"]) if found["hour"] else CARDINALS[fold(found["word"])]
+    minute = int(found["minute"] or 0) + _PAST.get(re.sub(r"\W", " ", fold(found["past"] or "")), 0)
+    minute += sum(CARDINALS[word] for word in re.findall(r"\w+", fold(found["words"] or "")))
+    if hour > 24:
+        return None
+    if half := fold(found["half"] or found["part"] or ""):
+        later = half in ("p", "afternoon", "evening") or (half == "night" and 6 <= hour < 12)
+        hour = hour if hour > 12 else hour % 12 + 12 * later
+    value = replace(value, amount=(hour * 60 + minute) % DAY_MINUTES)
+    if half or zone is not None or not 1 <= hour < 12 or (found["hour"] or "").startswith("0"):
+        return value
+    return replace(value, alternative=replace(value, amount=value.amount + 720))

@@ -1,0 +1,148 @@
+"""A known value, and the other ways in which a writer may give it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from fictionet.values.compare import Match, comparable, match, same
+from fictionet.values.names import PARTICLES, TITLES
+from fictionet.values.scan import find_values, read_value
+from fictionet.values.units import UNITS
+from fictionet.values.value import Value
+from fictionet.values.words import FUNCTION_WORDS, LETTER, WORD, fold, stems, wordset
+
+# Words that say what sort of thing a name belongs to. Alone, they do not give the name.
+SORTS = wordset("""
+    abbey academy agency association avenue bank bay board bridge brothers building cape castle cathedral center
+    centre church city club co college committee company corp corporation council county crew department
+    district engineering fort foundation group guild hall harbor harbour hill hospital hotel house inc institute
+    island isle king kingdom lab labs lake library limited llc ltd mount mountain museum new north south east
+    west observatory ocean office park partners peak platform point port project province queen republic river
+    road room royal school sea service services society sons squad square state station street studio systems
+    team the tower town university valley village works
+""")
+_OTHER_PLACE = re.compile(r"\b(?:New|North|South|East|West|Upper|Lower|Great|Little) $")
+_ASKED_UNIT = re.compile(r"\b(?:how many|in) ((?:square |cubic )?[a-z]{3,})|\b(percent)")
+
+
+class Wanted:
+    """One value under all its listed spellings.
+
+    `rivals` are the spellings of the values that it must be told from, and `question` is what it answers.
+    What it shares with them ("Team" in "Team Kestrel") is not needed to recognise it.
+    """
+
+    def __init__(self, spellings: Sequence[str], rivals: Sequence[str] = (), question: str = "") -> None:
+        self.spellings = tuple(spellings)
+        cores = {spelling: _cores(spelling, rivals, question) for spelling in spellings}
+        # A spelling such as "Tuesday at 14:00" is several values, all of which are needed.
+        self.groups = tuple(group for group in cores.values() if group)
+        self.cores = tuple(core for group in self.groups for core in group)
+        self.names = tuple(spelling for spelling, group in cores.items() if not group and spelling.strip())
+        self._shared = {word for text in (*rivals, question) for word in _words(text)}
+        forms = sorted({form for name in self.names for form in self._forms(name)}, key=len, reverse=True)
+        self._literal = re.compile("|".join(forms)) if forms else None
+
+    def match(self, value: Value) -> Match:
+        """How well a number, date or time gives this value."""
+        return max((match(value, core) for core in self.cores), default=Match.NONE)
+
+    def has_number(self, value: Value) -> bool:
+        """Whether `value` is this quantity's number with the unit left off."""
+        amounts = {reading.amount for reading in value.readings}
+        bare = value.kind == "number" and not value.ordinal
+        return bare and any(core.kind == "quantity" and core.amount in amounts for core in self.cores)
+
+    def is_rivalled_by(self, value: Value) -> bool:
+        return any(comparable(value, core) for core in self.cores)
+
+    def find_spelled(self, text: str) -> Iterator[tuple[int, int]]:
+        """Where a name stands, whatever its case, accents, hyphens or plural."""
+        for found in self._literal.finditer(fold(text)) if self._literal else ():
+            start, end = found.span()
+            ordinary = found[0] in FUNCTION_WORDS and text[start:end] not in self.names
+            if not ordinary and not _OTHER_PLACE.search(text, max(0, start - 8), start):
+                yield start, end
+
+    def is_shortened_to(self, name: Value) -> bool:
+        """Whether a name is one of ours with words left out or initials put in: "Dr. Voss", "M. Voss"."""
+        words = [word for word in _words(name.text) if word not in TITLES]
+        for spelling in self.names:
+            own = _words(spelling)
+            telling = set(own) - self._shared - SORTS - PARTICLES - TITLES - FUNCTION_WORDS
+            inner = words[1:-1] if words[:1] == own[:1] and words[-1:] == own[-1:] else []
+            known = {*own, *inner, *self._shared & SORTS, "team", *(word[0] for word in own)}
+            if (
+                spelling != spelling.lower()
+                and known.issuperset(words)
+                and any(len(word) > 2 for word in telling & {*words})
+            ):
+                return True
+        return False
+
+    def _forms(self, name: str) -> Iterator[str]:
+        bare = re.sub(r"^(?:the |an? |https?://(?:www\.)?|v(?=\d))", "", fold(name).strip())
+        yield _pattern(bare)
+        words = bare.split()
+        telling = [word for word in words if word not in self._shared or word not in SORTS]
+        if name.islower():
+            telling = [word for word in words if word not in self._shared]
+        if telling and stems(" ".join(telling)):
+            yield _pattern(" ".join(telling))
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", fold(text))
+
+
+def _pattern(name: str) -> str:
+    parts = [re.escape(part) for part in re.split(r"[\s_-]+|(?<=[a-z])[.,]\s+", name.lstrip("#@")) if part]
+    body = r"[.,]?[\s_-]{0,2}".join("(?:and|&)" if part in ("and", r"\&") else part for part in parts)
+    if not body:
+        return re.escape(name)
+    before = rf"(?<![{LETTER}\d])" if re.match(rf"[{LETTER}]", name) else r"(?<!\d)(?<!\d\.)"
+    if not re.search(rf"[{LETTER}\d]$", name):
+        return before + body
+    plural = "(?:e?s)?" if name[-3:].isalpha() and len(name) > 3 else ""
+    longer = r"|[._-]\w" if re.search(r"[\d#@_/-]", name) else ""
+    return rf"{before}{body}{plural}(?![{LETTER}\d]{longer})"
+
+
+def _cores(spelling: str, rivals: Sequence[str], question: str) -> tuple[Value, ...]:
+    """The numbers, dates and times that make a spelling what it is. None, if it is a name."""
+    if read_value(spelling).kind == "code" or _is_label(spelling, question):
+        return ()
+    theirs = [find_values(rival) for rival in rivals]
+    values = find_values(spelling)
+    rest = spelling
+    for value in values:
+        rest = rest[: value.start] + " " * len(value.text) + rest[value.end :]
+    known = {word for text in (*rivals, question) for word in _words(text)} | FUNCTION_WORDS
+    named = any(word.istitle() and fold(word) not in known for word in WORD.findall(rest))
+    if named or (
+        values and values[0].ordinal and values[0].text.isalpha() and stems(rest) - stems(" ".join(known))
+    ):
+        return ()
+    telling = [
+        value
+        for value in values
+        if not theirs or not all(any(same(value, other) for other in each) for each in theirs)
+    ]
+    return tuple(_in_asked_unit(value, question) for value in telling)
+
+
+def _is_label(spelling: str, question: str) -> bool:
+    """Digits that are no amount: "007", a telephone number, and "1.10" as a version."""
+    if re.fullmatch(r"0\d+|\+?[\d ()-]{7,}", spelling) and len(find_values(spelling)) != 1:
+        return True
+    versioned = re.search(r"\b(?:version|release)\b", fold(f"{question} {spelling}"))
+    return bool(re.fullmatch(r"0\d+", spelling) or (versioned and re.search(r"\d\.\d+$", spelling)))
+
+
+def _in_asked_unit(value: Value, question: str) -> Value:
+    """The answer "14" to "How many days ...?" is 14 days."""
+    if value.kind == "number" and not value.noun:
+        for asked in _ASKED_UNIT.finditer(fold(question)):
+            if unit := UNITS.get(asked[1] or asked[2]):
+                return replace(value, kind="quantity", unit=unit, alternative=None)
+    return value
