@@ -1,0 +1,109 @@
+"""`fictionet grade`."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from fictionet.cli.options import DEFAULT_LOG, DEFAULT_WORLD, JsonOption
+from fictionet.errors import FictionetError
+
+if TYPE_CHECKING:
+    from fictionet.experiment.grading.batch import Grader
+    from fictionet.experiment.grading.regrade import Regrading
+
+CHANGES_SHOWN = 20
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(grade)
+
+
+def grade(
+    log: Annotated[
+        Path | None, typer.Argument(metavar="LOG", help=f"The log to regrade. Default: {DEFAULT_LOG}.")
+    ] = None,
+    grader: Annotated[
+        str, typer.Option("--grader", metavar="MODEL", help="rules, anthropic/NAME or openai/NAME.")
+    ] = "rules",
+    world: Annotated[
+        str | None, typer.Option("--world", help=f"With --answers: whose claims. Default: {DEFAULT_WORLD}.")
+    ] = None,
+    answers: Annotated[
+        Path | None,
+        typer.Option(
+            "--answers", metavar="FILE.jsonl", help='Grade lines of {"claim", "answer"}; - is standard input.'
+        ),
+    ] = None,
+    jobs: Annotated[int, typer.Option("--jobs", min=1, max=256, help="Model calls at once.")] = 4,
+    again: Annotated[
+        bool, typer.Option("--again", help="Also regrade the trials that this model graded last.")
+    ] = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Grade a log's answers again, or a file of answers. No agent is run."""
+    from fictionet.experiment.grading.batch import Grader
+
+    if answers and log:
+        raise FictionetError("Give either a log or --answers, not both. A world is named with --world.")
+    if world and not answers:
+        raise FictionetError("--world goes with --answers FILE.jsonl. A log holds its own claims.")
+    if answers:
+        _grade_file(answers, world or DEFAULT_WORLD, Grader(grader, jobs))
+    else:
+        _grade_log(log or DEFAULT_LOG, Grader(grader, jobs), again, as_json)
+
+
+def _grade_file(path: Path, world: str, grader: "Grader") -> None:
+    from fictionet.experiment.grading import Grade
+    from fictionet.experiment.grading.answers import read_answers
+    from fictionet.world.config import load_spec
+    from fictionet.world.open import locate
+
+    rows = read_answers(path, load_spec(locate(world)))
+    failures = []
+    for verdict, row in zip(grader.grade_all([(row.claim, row.answer) for row in rows]), rows, strict=True):
+        outcome, detail = verdict if isinstance(verdict, Grade) else (None, str(verdict))
+        print(json.dumps({**row.fields, "outcome": outcome, "detail": detail}))
+        if outcome is None:
+            failures.append(f"{row.where}: {detail}")
+    if failures:
+        raise FictionetError(f"{len(failures)} of {len(rows)} answers have no outcome. {failures[0]}")
+
+
+def _grade_log(log: Path, grader: "Grader", again: bool, as_json: bool) -> None:
+    from fictionet.experiment.grading.regrade import regrade
+    from fictionet.log.file import open_log
+
+    with open_log(log) as db:
+        result = regrade(db, grader, again=again)
+    if as_json:
+        changes = [change._asdict() for change in result.changes]
+        print(json.dumps({**vars(result), "graded": result.graded, "changes": changes}, indent=2))
+    else:
+        _print_regrading(result)
+    if result.failures:
+        trial, reason = next(iter(result.failures.items()))
+        raise FictionetError(
+            f"{len(result.failures)} trials keep their earlier outcome. Trial {trial}: {reason} "
+            "Run the same line again to retry them."
+        )
+
+
+def _print_regrading(result: "Regrading") -> None:
+    from fictionet.experiment.grading import OUTCOMES
+    from fictionet.text import printable
+
+    print(f"Trials graded by {printable(result.grader)}: {result.graded}. Changed: {len(result.changes)}.")
+    for title, counts in (("Outcomes", result.outcomes), ("Unanswerable questions", result.unanswerable)):
+        if counts:
+            print(f"{title}: " + ", ".join(f"{counts[name]} {name}" for name in OUTCOMES if counts[name]))
+    for trial, before, after, detail in result.changes[:CHANGES_SHOWN]:
+        print(printable(f"  trial {trial}: {before or 'none'} -> {after}: {detail}"))
+    if len(result.changes) > CHANGES_SHOWN:
+        print(f"  and {len(result.changes) - CHANGES_SHOWN} more; the log's `grades` table has them all.")
+    if result.already_graded:
+        print(f"Already graded by this model: {result.already_graded}. Use --again to redo them.")
+    if result.own_outcomes:
+        print(f"Left alone, since their study has outcomes of its own: {result.own_outcomes}.")
