@@ -29,7 +29,7 @@ from fictionet.formats.streams import Window
 from fictionet.messages import Exchange, Headers, Request, Response, header
 
 _LENGTH = re.compile(rb"([0-9]{1,12}):")
-_NEXT_FLOW = re.compile(rb"\}(?=[0-9]{3,12}:[0-9]{1,2}:[a-z_]{2,20}[;,])")
+_NEXT_FLOW = re.compile(rb"[^0-9:;,](?=[0-9]{3,12}:[0-9]{1,2}:[a-z_]{2,20}[;,])")
 _MALFORMED = (ValueError, TypeError, LookupError, AttributeError, RecursionError, OverflowError)
 
 
@@ -43,8 +43,8 @@ def read(chunks: Iterator[bytes], warn: Warn) -> Iterator[Exchange]:
             state = _take_state(window)
             if _text(state.get("type", "http")) != "http":
                 raise BadRecord("not HTTP")
-            where = _url(state)
-            yield _exchange(state, web_url(where))
+            where = web_url(_url(state))
+            yield _exchange(state, where)
         except BadRecord as reason:
             warn(f"{where}: {reason}")
         except _MALFORMED:
@@ -78,7 +78,7 @@ def _take_state(window: Window) -> dict[str, Any]:
 
 
 def _seek_flow(window: Window) -> None:
-    """Inside a flow, a key follows every closing brace. Only between flows does another map follow it."""
+    """A map inside a flow comes straight after its key, which ends in `;` or `,`. A new flow does not."""
     while not (found := _NEXT_FLOW.search(window.data)):
         window.drop(max(len(window.data) - 64, 0))
         if not window.fill(len(window.data) + 1):

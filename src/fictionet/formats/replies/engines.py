@@ -66,7 +66,7 @@ _ENGINES = (
         "//a[.//h3]",
         "@href",
         ".//h3",
-        f"ancestor::div[count(.//h3) = 1][last()]/descendant::div[self::{_has('VwiC3b')} or self::{_has('s3v9rd')}]",
+        f"ancestor::div[count(.//h3) = 1]//div[self::{_has('VwiC3b')} or self::{_has('s3v9rd')}]",
     ),
 )
 

@@ -123,14 +123,17 @@ def _inside_next(window: Window, length: int) -> bool:
 
 def _gunzip(raw: Window, warn: Warn) -> Iterator[bytes]:
     while raw.fill(1):
+        if raw.data[0] in b"\0\r\n":  # padding
+            _seek_member(raw)
+            continue
         try:
             yield from _member(raw)
         except zlib.error:
             warn("a record: its compressed data is damaged")
+            _seek_member(raw)
         except EOFError:
             warn("the end of the file: cut off")
             return
-        _seek_member(raw)
 
 
 def _member(raw: Window) -> Iterator[bytes]:
