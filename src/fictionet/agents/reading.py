@@ -59,10 +59,12 @@ def _sentences(text: str) -> Iterator[tuple[str, set[str]]]:
 
 def _coverage(question: Question, background: dict[str, float], sentence: str, nearby: set[str]) -> float:
     said = with_synonyms(stems(sentence))
-    shares = [
-        1.0 if term in said else max(background[term], 0.7 * (term in nearby)) for term in question.terms
-    ]
-    return sum(shares) / len(shares)
+    shares = {
+        term: 1.0 if term in said else max(background[term], 0.7 * (term in nearby))
+        for term in question.terms
+    }
+    is_about_it = all(shares[name] >= LEAST_COVERAGE for name in question.names)
+    return sum(shares.values()) / len(shares) if is_about_it else 0.0
 
 
 def _candidates(
@@ -77,7 +79,14 @@ def _candidates(
             gap = max(0, word.start() - value.end, value.start - word.end())
             for term in terms:
                 pull[term] = max(pull.get(term, 0), weights[term] * REACH / (REACH + gap))
-        yield value, fit * (coverage + sum(pull.values()))
+        yield _with_noun(question, value, sentence), fit * (coverage + sum(pull.values()))
+
+
+def _with_noun(question: Question, value: Value, sentence: str) -> Value:
+    """A count, with the thing that it counts."""
+    if stems(value.noun) & question.terms and sentence[value.end :].startswith(f" {value.noun}"):
+        return replace(value, text=f"{value.text} {value.noun}")
+    return value
 
 
 def _values(sentence: str) -> list[Value]:

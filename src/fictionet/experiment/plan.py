@@ -12,7 +12,7 @@ from fictionet.world.model import Claim, WorldSpec
 if TYPE_CHECKING:
     from sqlite_utils import Database
 
-    from fictionet.world.world import World
+    from fictionet.world.snapshot import World
 
 MOST_TRIALS = 1_000_000
 

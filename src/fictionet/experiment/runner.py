@@ -1,5 +1,6 @@
 """Performing a run's pending trials, several at a time."""
 
+import importlib
 import signal
 import threading
 from collections import deque
@@ -16,6 +17,7 @@ from fictionet.experiment.probation import Probation, explain
 from fictionet.experiment.run import Run
 from fictionet.experiment.station import Job, Station, local_station
 from fictionet.experiment.summary import Summary, summarise
+from fictionet.proxy.passthrough import parse_passthrough
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,11 @@ class Options:
     ray: str | None = None
     retry_failed: bool = False
     stop_early: bool = False  # if the first trials all fail or have no traffic
+
+    def __post_init__(self) -> None:
+        parse_passthrough(self.passthrough)  # A mistake is refused before a run is added to the log.
+        if self.ray is not None:
+            importlib.import_module("fictionet.experiment.cluster")
 
 
 def perform(

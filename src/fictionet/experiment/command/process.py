@@ -8,8 +8,8 @@ import socket
 import subprocess
 import sys
 import tempfile
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -56,6 +56,19 @@ def run_kept(
         with suppress(OSError):
             os.killpg(int(report["pid"]), signal.SIGKILL)
     return Ended(stdout, stderr, timed_out, _fault(report))
+
+
+@contextmanager
+def folder_of_this_process() -> Iterator[Path]:
+    """A temporary folder that goes even if this process is killed: a keeper with no command waits on it."""
+    folder = tempfile.mkdtemp()
+    ours, theirs = socket.socketpair()
+    with theirs:
+        keeper = subprocess.Popen(
+            [*KEEPER, str(theirs.fileno()), folder], pass_fds=[theirs.fileno()], start_new_session=True
+        )
+    with keeper, ours:
+        yield Path(folder).resolve()
 
 
 def _collect(

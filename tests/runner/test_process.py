@@ -1,0 +1,84 @@
+"""One command under its keeper."""
+
+import os
+import sys
+import threading
+
+import pytest
+from support.experiments import eventually, is_alive, pids_in
+
+from fictionet.agents.deadline import Deadline
+from fictionet.experiment.command.output import CAP, CUT, read_answer
+from fictionet.experiment.command.process import folder_of_this_process, run_kept
+from fictionet.experiment.command.workplace import workplace
+
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="only Linux lets a process adopt orphans")
+
+
+def sh(script, *args, stdin="", deadline=None):
+    with workplace() as place:
+        argv = ["sh", "-c", script, "sh", *map(str, args)]
+        return run_kept(argv, os.environ, place, stdin, deadline or Deadline(120))
+
+
+def test_both_streams_and_the_status_are_kept():
+    ended = sh("cat; echo trouble >&2; exit 3", stdin="Où?\n")
+    assert (ended.stdout, ended.stderr, ended.error) == ("Où?\n", "trouble\n", "It exited with status 3.")
+
+
+def test_past_the_cap_the_end_is_kept():
+    ended = sh("yes noise | head -c 3000000; echo the answer; yes | head -c 900000 >&2; echo why >&2")
+    assert ended.stdout.startswith(CUT) and ended.stdout.endswith("the answer\n")
+    assert ended.stderr.endswith("why\n")
+    assert len(ended.stdout) == len(ended.stderr) == len(CUT) + CAP
+
+
+def test_output_that_is_not_text_does_no_harm():
+    assert sh(r"printf 'It is caf\351 \000 330 m'").stdout == "It is café \ufffd 330 m"
+
+
+def test_an_agent_that_never_stops_writing_times_out():
+    assert sh("yes", deadline=Deadline(0.2)).timed_out
+
+
+@linux_only
+def test_stopping_ends_even_processes_that_left_and_ignore_it(tmp_path):
+    pids, stop = tmp_path / "pids", threading.Event()
+    script = """trap '' TERM; (setsid sleep 600 & echo $! >>"$1"); sleep 600 & echo $! $$ >>"$1"; wait"""
+    threading.Thread(target=lambda: eventually(lambda: len(pids_in(pids)) == 3) and stop.set()).start()
+    assert sh(script, pids, deadline=Deadline(120, stop)).timed_out
+    assert [is_alive(pid) for pid in pids_in(pids)] == [False] * 3
+
+
+@linux_only
+def test_a_daemon_neither_holds_up_a_finished_trial_nor_outlives_it():
+    ended = sh("setsid sleep 600 & echo $!")
+    assert not (ended.timed_out or ended.error or is_alive(int(ended.stdout)))
+
+
+def test_an_agent_may_kill_its_own_group():
+    assert "signal 15" in sh("kill 0").error
+
+
+def test_a_script_starts_as_it_would_from_a_shell(tmp_path):
+    script = tmp_path / "agent"
+    script.touch(0o755)
+    with workplace() as place:
+        script.write_text("echo hello\n")
+        assert run_kept([str(script)], {"LARGE": "x" * 100_000}, place, "", Deadline()).stdout == "hello\n"
+        script.write_bytes(b"#!/bin/sh\r\necho hello\r\n")
+        assert "#! line" in run_kept([str(script)], {}, place, "", Deadline()).error
+
+
+def test_only_an_ordinary_answer_file_is_read(tmp_path):
+    (tmp_path / "file").write_text("330 m", encoding="utf-16")
+    (tmp_path / "link").symlink_to("file")
+    os.mkfifo(tmp_path / "pipe")
+    found = [read_answer(tmp_path / name) for name in ("file", "link", "pipe", "absent", ".")]
+    assert found == ["330 m", None, None, None, None]
+
+
+def test_a_folder_of_this_process_goes_when_its_keeper_is_left_alone():
+    with folder_of_this_process() as folder:
+        (folder / "file").touch()
+    assert not folder.exists()
