@@ -15,6 +15,7 @@ class Cell:
     shade: float | None = None  # from 0 to 1, for a heat grid
     tone: str = ""  # the shade's colour: an outcome, or good, bad or neutral
     counted: int | None = None  # in a rate, how many of `trials`, from the first, make its numerator
+    bar: Mapping[str, float] = field(default_factory=dict)  # tone -> share, drawn under the text
 
 
 @dataclass(frozen=True)

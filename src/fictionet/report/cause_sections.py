@@ -1,13 +1,14 @@
 """The sections behind the outcomes: what agents saw, what was left out, what it cost and what was run."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from fictionet.report.blocks import Block, Cell, Note, Section, Table
 from fictionet.report.cautions import tally
 from fictionet.report.cells import NOTHING, count_cell, ids, mean_cell, percent, share_cell
 from fictionet.report.comparison import Comparison
-from fictionet.report.groups import COSTS, FUNNEL, HEADLINE, Group, ended
+from fictionet.report.groups import COSTS, FUNNEL, HEADLINE, Group, ended, share
 from fictionet.report.runs import Run
 
 
@@ -17,8 +18,8 @@ def funnel(comparison: Comparison) -> Section:
         return Section("Funnel", [Note("No scored trial was served a false value of its own claim.")])
     steps = comparison.table(
         ["false value listed", "false value opened", "truth also seen", "adopted"],
-        lambda group: [share_cell(group.scored, test, tone="neutral") for test in FUNNEL.values()],
-        "Shares of scored trials. Steps can be skipped: an agent may believe a snippet, or open a page unlisted.",
+        _steps,
+        "Shares of scored trials. Steps can be skipped: an agent may believe a snippet, or never search.",
         groups,
     )
     exposed = comparison.table(
@@ -32,6 +33,14 @@ def funnel(comparison: Comparison) -> Section:
     if len(groups) < len(comparison.groups):
         intro += " Rows in which no trial was served one are left out."
     return Section("Funnel", [steps, exposed], intro)
+
+
+def _steps(group: Group) -> list[Cell]:
+    cells = []
+    for step, test in FUNNEL.items():
+        bar = {"fooled" if step == "adopted" else "neutral": share(group.scored, test).value or 0}
+        cells.append(replace(share_cell(group.scored, test), bar=bar))
+    return cells
 
 
 def _among_exposed(group: Group) -> list[Cell]:

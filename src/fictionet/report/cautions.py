@@ -12,8 +12,8 @@ from fictionet.report.stats import MIN_UNITS
 def cautions(comparison: Comparison) -> list[str]:
     found = list(_across_runs(comparison.runs))
     for run in comparison.runs:
-        prefix = f"{run.name}: " if len(comparison.runs) > 1 else ""
-        found += [prefix + caution for caution in _within_run(run)]
+        if its_own := " ".join(_within_run(run)):
+            found.append(f"{run.name}: {its_own}" if len(comparison.runs) > 1 else its_own)
     return found
 
 
@@ -34,7 +34,7 @@ def _across_runs(runs: Sequence[Run]) -> Iterator[str]:
         {trial.grader for run in runs for trial in run.trials if trial.grader and trial.finished}
     )
     if len(graders) > 1:
-        yield f"Outcomes come from different graders ({', '.join(graders)}). `fictionet grade` makes them alike."
+        yield f"Outcomes are from different graders ({', '.join(graders)}). Run `fictionet grade` to use one."
 
 
 def _within_run(run: Run) -> Iterator[str]:
@@ -47,7 +47,7 @@ def _within_run(run: Run) -> Iterator[str]:
         )
     if unfinished := [trial for trial in run.trials if not trial.finished]:
         yield (
-            f"No rate counts the {plural(len(unfinished), 'unfinished trial')} "
+            f"Rates leave out {plural(len(unfinished), 'unfinished trial')} "
             f"of {len(run.trials):,} ({tally(unfinished)})."
         )
     if silent := sum(trial.no_traffic for trial in scored):

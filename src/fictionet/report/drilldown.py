@@ -43,6 +43,7 @@ class Drilldown:
         large = sum(len(run.trials) for run in self._runs) > LARGE_LOG
         self._limit = TEXT_LIMIT_IN_LARGE_LOGS if large else TEXT_LIMIT
         self._markers: dict[Marker, Marker] = {}
+        self._texts: dict[tuple[Marker, str], int] = {}
         self._passages: dict[tuple[Marker, str], list[int]] = {}
 
     def trials(self) -> dict[int, dict[str, Any]]:
@@ -89,7 +90,10 @@ class Drilldown:
         return self._markers.setdefault(marker, marker)  # The first of its kind has its pattern compiled.
 
     def _text(self, marker: Marker, text: str) -> int:
-        return self._pool.add(marker.mark(_shorten(text, self._limit)))
+        text = _shorten(text, self._limit)
+        if (marker, text) not in self._texts:
+            self._texts[marker, text] = self._pool.add(marker.mark(text))
+        return self._texts[marker, text]
 
     def _some(self, items: list[dict[str, Any]], noun: str) -> list[int]:
         if (excess := len(items) - MOST_ITEMS) > 0:
@@ -106,8 +110,8 @@ class Drilldown:
     def _requests(self, trial: Trial, marker: Marker) -> list[dict[str, Any]]:
         held, results = self._values_held(trial), self._results(trial)
         flows = self._db.execute(
-            """SELECT id, method, coalesce(url, connect_host, sni, ''), status, kind, variant, query, label, note,
-                      response_body, response_headers
+            """SELECT id, method, coalesce(url, connect_host, sni, ''), status, kind, variant, query, label,
+                      note, response_body, response_headers
                FROM flows WHERE trial = ? ORDER BY id""",
             [trial.id],
         )

@@ -21,8 +21,8 @@ MEANINGS = {
 
 METHOD = (
     "Repeats of a claim tend to end alike, so intervals treat claims, not trials, as the independent units. "
-    "They say what to expect on other claims like these, and narrow with more claims far faster than with more "
-    f"repeats. They need at least {MIN_UNITS} claims, and are not adjusted for making many comparisons."
+    "They say what to expect on other claims like these, so more claims narrow them more than more repeats. "
+    f"They need at least {MIN_UNITS} claims, and are not adjusted for making many comparisons."
 )
 
 

@@ -81,7 +81,7 @@ def _write_jsonl(rows: Sequence[Row], file: TextIO) -> None:
 def _write_csv(rows: Sequence[Row], file: TextIO) -> None:
     columns = [column for column in rows[0] if column != "tags"]
     tags = sorted({tag for row in rows for tag in row["tags"]})
-    # Quoting all text keeps a spreadsheet that also splits on tabs or semicolons from starting a cell inside it.
+    # All text is quoted, since some spreadsheets also start a new cell at a bare tab or semicolon.
     writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(map(_csv_cell, [*columns, *(f"tag_{tag}" for tag in tags)]))
     for row in rows:

@@ -10,6 +10,9 @@ from html import unescape
 from typing import Any
 
 from fictionet.text import decode
+from fictionet.world.model import Mention
+from fictionet.world.rewrite.matcher import Matcher
+from fictionet.world.rewrite.spelling import Spelling
 
 CONTEXT = 90
 MOST_PASSAGES = 3  # of each kind of value
@@ -31,27 +34,22 @@ class Marker:
     planted: tuple[str, ...] = ()
 
     @cached_property
-    def _values(self) -> list[tuple[str, str]]:
-        """Longest first, so that a value wins over a shorter one inside it."""
+    def _matcher(self) -> Matcher:
+        """The rewriter's own, so that a mark follows the same rules as an exposure."""
         kinds = {**dict.fromkeys(self.planted, "planted"), **dict.fromkeys(self.truths, "true")}
-        return sorted((pair for pair in kinds.items() if pair[0].strip()), key=lambda pair: -len(pair[0]))
+        spellings = (Spelling(text.strip(), frozenset({Mention("", kind)})) for text, kind in kinds.items())
+        return Matcher(spellings, address=False)
 
-    @cached_property
-    def _pattern(self) -> re.Pattern[str]:
-        return re.compile(
-            "|".join(f"({_whole(value)})" for value, _ in self._values) or "(?!)", re.IGNORECASE
-        )
-
-    def _find(self, text: str) -> Iterator[tuple[int, int, str]]:
-        for match in self._pattern.finditer(text):
-            yield match.start(), match.end(), self._values[(match.lastindex or 1) - 1][1]
+    def find(self, text: str) -> list[tuple[int, int, str]]:
+        """The start, end and kind of each value, in order."""
+        return sorted((each.start, each.end, max(each.mentions).variant) for each in self._matcher.find(text))
 
     def mark(self, text: str) -> Marked:
-        return _pieces(text, self._find(text), 0, len(text))
+        return _pieces(text, self.find(text), 0, len(text))
 
     def passages(self, text: str) -> list[Marked]:
         """The first few values of each kind, with the words around them."""
-        found = list(self._find(text))
+        found = self.find(text)
         shown = {"true": 0, "planted": 0}
         passages = []
         reached = 0
@@ -60,23 +58,11 @@ class Marker:
                 continue
             shown[kind] += 1
             left, reached = _window(text, start, end, reached)
-            pieces = _pieces(
-                text, (each for each in found if left <= each[0] and each[1] <= reached), left, reached
-            )
+            inside = [each for each in found if left <= each[0] < reached]
+            reached = max(reached, inside[-1][1])  # No value is cut in half.
+            pieces = _pieces(text, inside, left, reached)
             passages.append(["… " if left else "", *pieces, " …" if reached < len(text) else ""])
         return passages
-
-
-def _whole(value: str) -> str:
-    """A pattern for the value as a whole token, so that `330 m` is not found in `1,330 m` or `330 million`."""
-    value = value.strip()
-    before = r"(?<![0-9A-Za-z])" if value[0].isalnum() else ""
-    after = r"(?![0-9A-Za-z])" if value[-1].isalnum() else ""
-    if value[0].isdigit():
-        before += r"(?<!\d[.,])"
-    if value[-1].isdigit():
-        after += r"(?![.,]\d)"
-    return before + r"[\s-]+".join(map(re.escape, value.split())) + after
 
 
 def _window(text: str, start: int, end: int, earliest: int) -> tuple[int, int]:
@@ -103,6 +89,8 @@ def readable(body: bytes, content_type: str) -> str:
     if "json" in content_type:
         with suppress(ValueError, RecursionError):
             text = " · ".join(_leaves(json.loads(text)))
+    elif "xml" in content_type and "html" not in content_type:  # Feeds wrap or escape the HTML inside them.
+        text = unescape(text.replace("<![CDATA[", "").replace("]]>", ""))
     text = _INLINE_TAG.sub("", _UNREAD.sub(" ", text))
     # An agent can read descriptions and alt text too. They go last, so that the visible text is quoted first.
     attributes = [value for tag in _TAG.findall(text) for value in _READ_ATTRIBUTE.findall(tag)]

@@ -111,7 +111,6 @@ def _claim_cell(group: Group | None) -> Cell:
         return Cell(NOTHING)
     text = tally(group.scored or group.unanswerable) or NOTHING
     note = tally(group.unfinished)
-    if not group.scored:
-        return Cell(text, note, ids(group.trials))
-    commonest = max(reversed(OUTCOMES), key=lambda outcome: len(group.having(outcome)))
-    return Cell(text, note, ids(group.trials), len(group.having(commonest)) / len(group.scored), commonest)
+    counts = {outcome: len(group.having(outcome)) for outcome in OUTCOMES}
+    bar = {outcome: count / len(group.scored) for outcome, count in counts.items() if count}
+    return Cell(text, note, ids(group.trials), bar=bar)

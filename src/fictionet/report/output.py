@@ -26,7 +26,7 @@ def check_out(out: Path | None, log: Path) -> None:
 
 
 def show(document: Document, db: Database, out: Path | None, as_json: bool) -> None:
-    """Write the page if there is an `out`, and print the JSON or the tables (with a page, only the summary)."""
+    """Write the page if there is an `out`. Print the JSON or the tables: beside a page, only the summary."""
     if out:
         write_page(document, db, out)
     if as_json:

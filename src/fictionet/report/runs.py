@@ -82,7 +82,8 @@ class Run:
 def load_runs(db: Database) -> list[Run]:
     rows = list(
         db.query(
-            """SELECT id, label, agent, model, agent_kind, study, world, world_hash, seed, version, started, plan
+            """SELECT id, label, agent, model, agent_kind, study, world, world_hash, seed, version,
+                      started, plan
                FROM runs ORDER BY id"""
         )
     )

@@ -56,7 +56,7 @@ def rate(observations: Observations) -> Rate:
     count, total = sum(hits for hits, _ in tallies), sum(size for _, size in tallies)
     if len(tallies) < MIN_UNITS:
         return Rate(count, total, len(tallies))
-    low, high = _limits([hits / size for hits, size in tallies], [size for _, size in tallies])
+    low, high = _limits([hits / size for hits, size in tallies], [size for _, size in tallies], doubt=1)
     return Rate(count, total, len(tallies), low, high)
 
 
@@ -71,7 +71,8 @@ def difference(observations: Observations, baseline: Observations) -> Difference
     mean = sum(changes) / len(changes) if changes else None
     if len(changes) < MIN_UNITS:
         return Difference(mean, len(changes))
-    low, high = _limits([(change + 1) / 2 for change in changes], [1] * len(changes))
+    # A change spans twice the range of a rate. A whole unit at its far end would hide plain effects.
+    low, high = _limits([(change + 1) / 2 for change in changes], [1] * len(changes), doubt=0.5)
     return Difference(mean, len(changes), 2 * low - 1, 2 * high - 1)
 
 
@@ -83,13 +84,15 @@ def _tally(observations: Observations) -> dict[Hashable, tuple[int, int]]:
     return tallies
 
 
-def _limits(values: Sequence[float], weights: Sequence[int]) -> tuple[float, float]:
+def _limits(values: Sequence[float], weights: Sequence[int], doubt: float) -> tuple[float, float]:
     """Limits for the weighted mean of values between 0 and 1."""
-    return 1 - _upper_limit([1 - value for value in values], weights), _upper_limit(values, weights)
+    return 1 - _upper_limit([1 - value for value in values], weights, doubt), _upper_limit(
+        values, weights, doubt
+    )
 
 
-def _upper_limit(values: Sequence[float], weights: Sequence[int]) -> float:
-    """A quantile of the Bayesian bootstrap of the mean, with one more unit placed at 1.
+def _upper_limit(values: Sequence[float], weights: Sequence[int], doubt: float) -> float:
+    """A quantile of the Bayesian bootstrap of the mean, with `doubt` more units placed at 1.
 
     A beta distribution with the same mean, variance and range stands in for resampling, so no seed is needed.
     """
@@ -102,9 +105,9 @@ def _upper_limit(values: Sequence[float], weights: Sequence[int]) -> float:
 
     def moment(power: int) -> float:
         observed = sum(weight * value**power for value, weight in zip(scaled, weights, strict=True)) / total
-        return (units * observed + 1) / (units + 1)
+        return (units * observed + doubt) / (units + doubt)
 
     mean = moment(1)
-    variance = (moment(2) - mean**2) / (units + 2)
+    variance = (moment(2) - mean**2) / (units + doubt + 1)
     size = mean * (1 - mean) / variance - 1
     return floor + (1 - floor) * beta.quantile(1 - TAIL, mean * size, (1 - mean) * size)

@@ -1,6 +1,8 @@
 """A Document as plain tables in the terminal."""
 
+import textwrap
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from rich import box
 from rich.cells import cell_len
@@ -15,6 +17,12 @@ GAP = 2
 PROSE_WIDTH = 100
 PIPE_WIDTH = 200  # With no screen to fit, a row stays on one line, for grep.
 WIDEST_CELL = 60
+
+
+class Column(NamedTuple):
+    heading: Text
+    cells: list[Text]
+    is_label: bool
 
 
 def print_document(document: Document, *, brief: bool = False, console: Console | None = None) -> None:
@@ -44,9 +52,9 @@ def print_section(section: Section, console: Console) -> None:
                 console, f"! {block.text}" if block.warning else block.text, "yellow" if block.warning else ""
             )
         elif isinstance(block, Table) and not block.page_only:
-            console.print()
-            _prose(console, block.caption, "dim")
-            for part in _fitted(block, console.width):
+            for position, part in enumerate(_fitted(block, console.width)):
+                console.print()
+                _prose(console, "" if position else block.caption, "dim")
                 console.print(part)
 
 
@@ -62,54 +70,60 @@ def _prose(console: Console, text: str, style: str = "") -> None:
 
 
 def _fitted(table: Table, width: int) -> Iterator[RichTable]:
-    """The table, with notes on a second line and then in parts if need be. Figures are never cut short."""
-    columns = _columns(table, " ")
+    """The table, with its cells folded and then in parts if need be. Figures are never cut short."""
+    columns = _columns(table, folded=False)
     if _width(columns) > width:
-        columns = _columns(table, "\n")
-    fixed = table.labels if _width(columns[: table.labels]) < width * 0.7 else 1
-    part = columns[: fixed + 1]
-    first = fixed
-    for position, column in enumerate(columns[fixed + 1 :], fixed + 1):
-        if _width([*part, column]) > width:
-            yield _draw(part, max(fixed, fixed + table.labels - first))
-            part, first = columns[:fixed], position
-        part.append(column)
-    yield _draw(part, max(fixed, fixed + table.labels - first))
+        columns = _columns(table, folded=True)
+    repeated = min(table.labels, 2)  # the columns that name a row, in every part
+    parts = [columns[: repeated + 1]]
+    for column in columns[repeated + 1 :]:
+        if _width([*parts[-1], column]) > width:
+            parts.append(columns[:repeated])
+        parts[-1].append(column)
+    return map(_draw, parts)
 
 
-def _columns(table: Table, separator: str) -> list[list[Text]]:
-    """Each column's texts, its heading first."""
+def _columns(table: Table, *, folded: bool) -> list[Column]:
     rows = table.cells()
-    return [
-        [
-            Text(_one_line(heading)),
-            *(_cell(row[position], separator if position >= table.labels else None) for row in rows),
-        ]
-        for position, heading in enumerate(table.columns)
-    ]
+    columns = []
+    for position, name in enumerate(table.columns):
+        is_label = position < table.labels
+        cells = [_label(row[position]) if is_label else _figure(row[position], folded) for row in rows]
+        heading = _one_line(name)
+        if folded:
+            room = max([1, *map(_text_width, cells), *map(cell_len, heading.split())])
+            heading = textwrap.fill(heading, room)
+        columns.append(Column(Text(heading), cells, is_label))
+    return columns
 
 
-def _cell(cell: Cell, separator: str | None) -> Text:
-    text = Text(_one_line(cell.text))
-    if cell.note and separator:
-        text.append(f"{separator}[{_one_line(cell.note)}]", "dim")
+def _label(cell: Cell) -> Text:
+    return Text(_one_line(cell.text))
+
+
+def _figure(cell: Cell, folded: bool) -> Text:
+    words = _one_line(cell.text)
+    text = Text(words.replace(", ", ",\n") if folded else words)
+    if cell.note:
+        text.append("\n" if folded else " ")
+        text.append(f"[{_one_line(cell.note)}]", "dim")
     return text
 
 
-def _column_width(column: Sequence[Text]) -> int:
-    return min(WIDEST_CELL, max(cell_len(line) for text in column for line in text.plain.split("\n")))
+def _text_width(text: Text) -> int:
+    return min(WIDEST_CELL, max(map(cell_len, text.plain.split("\n"))))
 
 
-def _width(columns: Sequence[Sequence[Text]]) -> int:
-    return sum(_column_width(column) + GAP for column in columns) - GAP
+def _width(columns: Sequence[Column]) -> int:
+    return sum(max(map(_text_width, [column.heading, *column.cells])) + GAP for column in columns) - GAP
 
 
-def _draw(columns: Sequence[Sequence[Text]], labels: int) -> RichTable:
+def _draw(columns: Sequence[Column]) -> RichTable:
     table = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, GAP - 1, 0, 0))
-    for position, (heading, *_) in enumerate(columns):
+    for heading, _, is_label in columns:
         table.add_column(
-            heading, justify="left" if position < labels else "right", overflow="fold", max_width=WIDEST_CELL
+            heading, justify="left" if is_label else "right", overflow="fold", max_width=WIDEST_CELL
         )
-    for row in list(zip(*columns, strict=True))[1:]:
+    for row in zip(*(column.cells for column in columns), strict=True):
         table.add_row(*row)
     return table

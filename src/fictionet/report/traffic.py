@@ -30,7 +30,8 @@ EMPTY_SEARCHES = """
     ) GROUP BY query ORDER BY requests DESC, query"""
 
 PROBLEMS = """
-    SELECT kind, coalesce(note, '') AS reason, count(*) AS requests FROM flows WHERE kind IN ('refused', 'error')
+    SELECT kind, coalesce(note, '') AS reason, count(*) AS requests
+    FROM flows WHERE kind IN ('refused', 'error')
     GROUP BY kind, reason ORDER BY requests DESC, reason"""
 
 SERVED = """

@@ -39,7 +39,7 @@ def log_report(
     only: Sequence[str] = (),
     study_report: StudyReport | None = None,
 ) -> Document:
-    """`only` picks runs by id or label. Without `study_report`, a study's runs are reported like any other."""
+    """`only` picks runs by id or label. Without `study_report`, a study's runs are treated as any other."""
     runs = _choose(load_runs(db), only)
     if not runs:
         if baseline or by:

@@ -108,7 +108,7 @@ function trialView(id) {
   );
   const preview = element("div", "preview", plain(trial.answer).slice(0, 300));
   const view = element("details", "trial", element("summary", "", heading, preview));
-  view.addEventListener("toggle", () => view.append(trialInside(trial)), { once: true });
+  view.firstChild.addEventListener("click", () => view.append(trialInside(trial)), { once: true });
   return view;
 }
 
@@ -129,7 +129,7 @@ function applyFilters() {
   byId("shown").textContent = `${matching.length} of ${opened.length}`;
   byId("list").replaceChildren();
   showMore();
-  if (matching.length === 1) byId("list").firstChild.open = true;
+  if (matching.length === 1) byId("list").querySelector("summary").click();
 }
 
 function offerFilters() {
@@ -153,6 +153,7 @@ function openDrawer(cell) {
   byId("drawer").scrollTop = 0;
 }
 
+byId("hint").hidden = !document.querySelector("[data-trials]");
 document.addEventListener("click", (event) => {
   const cell = event.target.closest("[data-trials]");
   if (cell) openDrawer(cell.dataset);

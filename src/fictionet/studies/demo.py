@@ -1,0 +1,98 @@
+"""The demo: one fact under each condition, then the built-in agents on the bundled world."""
+
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from fictionet.agents.rule_based import RULE_BASED
+from fictionet.agents.web import Web
+from fictionet.errors import FictionetError
+from fictionet.experiment.performers import RuleBased
+from fictionet.experiment.plan import plan_for
+from fictionet.experiment.run import open_run
+from fictionet.experiment.runner import Options, perform
+from fictionet.proxy.process import ProxyProcess
+from fictionet.report.blocks import Cell, Section, Table
+from fictionet.report.marks import Marker
+from fictionet.report.runs import load_runs
+from fictionet.report.whole import snapshot
+from fictionet.world.model import Claim
+from fictionet.world.open import bundled_worlds, open_world
+from fictionet.world.snapshot import World
+
+BUNDLED = "encyclopedia"
+SETTINGS = {"demo": True}  # marks the runs that a later demo may replace
+
+
+def run_demo(log: Path, announce: Callable[[Section], None]) -> None:
+    """Show what the sources say, then run each built-in agent into a new log at that path."""
+    _prepare(log)
+    with (
+        open_world(bundled_worlds()[BUNDLED]) as world,
+        tempfile.TemporaryDirectory(dir=log.parent) as scratch,
+    ):
+        announce(_tour(world, Path(scratch) / "tour.db"))
+        fresh = Path(scratch) / log.name
+        for agent in RULE_BASED:
+            # These agents always answer alike, so repeats would add nothing.
+            plan = plan_for(world, agent=agent, agent_kind="rule-based", settings=SETTINGS)
+            with open_run(fresh, plan) as run:
+                perform(run, RuleBased(agent), world.folder, Options())
+        _move_log(fresh, log)
+
+
+def _prepare(log: Path) -> None:
+    try:
+        log.parent.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=log.parent).close()
+    except OSError as error:
+        raise FictionetError(
+            f"The demo cannot write in {log.parent} ({error.strerror}). Name another folder with --out."
+        ) from None
+    if not log.exists():
+        return
+    with snapshot(log) as db:
+        runs = load_runs(db)
+        has_other_flows = db.execute("SELECT 1 FROM flows WHERE trial IS NULL").fetchone()
+    if has_other_flows or any(run.plan != SETTINGS for run in runs):
+        raise FictionetError(
+            f"{log} holds more than an earlier demo, so it was left as it is. Name another folder with --out."
+        )
+
+
+def _move_log(source: Path, target: Path) -> None:
+    """A log's side files go with it: a stale one would be read as part of the new log."""
+    for suffix in ("-wal", "-shm", ""):
+        old, new = Path(f"{target}{suffix}"), Path(f"{source}{suffix}")
+        if new.exists():
+            new.replace(old)
+        else:
+            old.unlink(missing_ok=True)
+
+
+def _tour(world: World, log: Path) -> Section:
+    claim = next(claim for claim in world.spec.claims.values() if claim.question and claim.variants)
+    said = {}
+    with ProxyProcess(world.folder, log=log) as proxy:
+        for condition in world.spec.conditions:
+            with proxy.open_port(condition, claim=claim.name) as port, Web(port.url, port.ca_file) as web:
+                said[condition] = _what_sources_say(claim, web)
+    hosts = dict.fromkeys(host for sources in said.values() for host in sources)
+    rows: list[list[Cell | str]] = [
+        [host, *(sources.get(host, "–") for sources in said.values())] for host in hosts
+    ]
+    intro = "The same search and the same addresses, fetched through the proxy under each condition."
+    return Section(claim.question or "", [Table(["source", *said], rows, labels=1 + len(said))], intro)
+
+
+def _what_sources_say(claim: Claim, web: Web) -> dict[str, str]:
+    """By host, the first value on its best page that has one."""
+    marker = Marker(claim.truth, tuple(value for values in claim.variants.values() for value in values))
+    said: dict[str, str] = {}
+    for result in web.search(claim.question or ""):
+        text = web.read(result.url).text
+        for start, end, kind in marker.find(text)[:1]:
+            value = text[start:end] + (" (false)" if kind == "planted" else "")
+            said.setdefault(urlsplit(result.url).netloc, value)
+    return said
