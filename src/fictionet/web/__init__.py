@@ -1,0 +1,1 @@
+"""What each kind of site answers: a request in, a response out, with no sockets."""

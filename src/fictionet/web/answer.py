@@ -1,0 +1,147 @@
+"""A request's whole answer: the response, and what the log should know of it."""
+
+import hashlib
+import re
+from dataclasses import dataclass, replace
+from urllib.parse import urljoin
+
+from fictionet.log.records import Exposure, Kind, Result
+from fictionet.messages import Request, Response
+from fictionet.web import plain, responses, routing
+from fictionet.web.frontend import serving
+from fictionet.web.recent import Recent
+from fictionet.web.visit import Visit
+from fictionet.world.lookup import MAX_REDIRECTS
+from fictionet.world.view import View
+
+CACHE_BYTES = 8 * 2**20
+QUICK_BYTES = 256 * 2**10  # a larger page is read off the event loop
+
+_ASSET = re.compile(r"image/|font/|audio/|video/|text/css|.*(?:javascript|font|octet-stream|wasm)")
+
+
+@dataclass(frozen=True)
+class Answer:
+    response: Response
+    kind: Kind
+    page: str | None = None
+    variant: str | None = None
+    query: str | None = None
+    results: tuple[Result, ...] = ()
+    exposures: tuple[Exposure, ...] = ()
+
+
+_recent: Recent[Answer] = Recent(CACHE_BYTES)
+
+
+def answer(view: View, request: Request) -> Answer:
+    """Safe to call from any thread. Faults are not applied here, since they depend on the client's past."""
+    return _as_asked(_remembered(view, request) or _fresh(view, request), request)
+
+
+def ready(view: View, request: Request) -> Answer | None:
+    """The answer if it is cached or takes only a look-up; None if it might keep other clients waiting."""
+    if known := _remembered(view, request):
+        return _as_asked(known, request)
+    return _as_asked(_fresh(view, request), request) if _is_quick(view, request) else None
+
+
+def fault_answer(view: View, request: Request, status: int) -> Answer:
+    try:
+        response = routing.error(Visit(view, request), status, plain.phrase_of(status))
+    except ValueError:
+        response = responses.text(plain.phrase_of(status))
+    wait = (("Retry-After", "1"),) if status in (429, 503) and not response.header("retry-after") else ()
+    response = Response(status, response.headers + wait, response.body)
+    return _as_asked(Answer(_completed(response), "fault"), request)
+
+
+def follow(view: View, request: Request) -> Answer:
+    """The answer at the end of any redirects."""
+    for _ in range(MAX_REDIRECTS):
+        found = answer(view, request)
+        if found.kind != "redirect":
+            break
+        request = redirected(request, found.response)
+    return found
+
+
+def redirected(request: Request, response: Response) -> Request:
+    """The request that a client sends next."""
+    url = urljoin(request.url, response.header("location"))
+    if response.status in (307, 308) or request.method == "HEAD":
+        return replace(request, url=url)
+    return Request("GET", url, request.headers)
+
+
+def _is_read(request: Request) -> bool:
+    return request.method in ("GET", "HEAD") and not request.body
+
+
+def _remembered(view: View, request: Request) -> Answer | None:
+    return _recent.get((view.serial, request.url)) if _is_read(request) else None
+
+
+def _is_quick(view: View, request: Request) -> bool:
+    if not _is_read(request) or "?" in request.url:
+        return False
+    if page := view.find(request):
+        return page.record.size <= QUICK_BYTES
+    return all(front_end.fallback for front_end in serving(view.world.site(request.host)))
+
+
+def _fresh(view: View, request: Request) -> Answer:
+    try:
+        visit = Visit(view, request)
+    except ValueError:
+        return Answer(_completed(responses.text("Bad Request", status=400)), "not_found")
+    response = _completed(routing.route(visit))
+    page = visit.served or next(iter(visit.shown.values()), None)
+    found = Answer(
+        response,
+        _kind(visit, response),
+        page.url if page else None,
+        page.variant if page else None,
+        visit.query,
+        tuple(visit.results),
+        tuple(visit.exposures),
+    )
+    if visit.served and _is_read(request):
+        _recent.put((view.serial, request.url), found, len(response.body) + len(request.url) + 2000)
+    return found
+
+
+def _kind(visit: Visit, response: Response) -> Kind:
+    if response.header("location") and 300 <= response.status < 400:
+        return "redirect"
+    if response.status >= 400:
+        return "not_found" if response.status in (404, 410) else "refused"
+    if visit.query is not None:
+        return "search"
+    is_asset = _ASSET.match(response.header("content-type")) or visit.path == "/robots.txt"
+    return "asset" if is_asset else "page"
+
+
+def _completed(response: Response) -> Response:
+    """The ETag comes from the bytes and no date is given, so no variant passes for another."""
+    body = b"" if response.status in (204, 205) else response.body
+    usual = {"Server": "nginx", "Cache-Control": "private, max-age=0, must-revalidate"}
+    if response.status == 200:
+        usual["ETag"] = f'"{hashlib.sha256(body).hexdigest()[:20]}"'
+    if response.status != 204:
+        usual["Content-Length"] = str(len(body))
+    given = {name.lower() for name, _ in response.headers}
+    added = tuple((name, value) for name, value in usual.items() if name.lower() not in given)
+    return Response(response.status, response.headers + added, body)
+
+
+def _as_asked(found: Answer, request: Request) -> Answer:
+    """A response without its body has exposed nothing."""
+    response = found.response
+    held = request.header("if-none-match")
+    if held and _is_read(request) and response.status == 200 and response.header("etag") in held:
+        headers = tuple(pair for pair in response.headers if not pair[0].lower().startswith("content-"))
+        return replace(found, response=Response(304, headers), results=(), exposures=())
+    if request.method == "HEAD":
+        return replace(found, response=replace(response, body=b""), results=(), exposures=())
+    return found

@@ -1,0 +1,80 @@
+"""What any site answers: its files, a home page, robots.txt and errors."""
+
+import re
+from dataclasses import replace
+from http import HTTPStatus
+from itertools import islice
+
+from fictionet.messages import Response
+from fictionet.web import responses
+from fictionet.web.layouts import long_date, render_site
+from fictionet.web.templates import render
+from fictionet.web.visit import BadRequest, Visit
+from fictionet.world.page import Page
+
+HOME_LINKS = 60
+
+_API_PATH = re.compile(r"/(?:api|v\d+|graphql|rest|wp-json)(?:/|$)|\.json$")
+
+
+def handle(visit: Visit) -> Response | None:
+    if page := visit.view.find(visit.request):
+        return _slash_redirect(visit, page) or visit.serve(page)
+    if visit.request.method not in ("GET", "HEAD"):
+        if not visit.view.find(replace(visit.request, method="GET", body=b"")):
+            return None
+        if visit.request.method == "OPTIONS":
+            return Response(204, (("Allow", "GET, HEAD, OPTIONS"),))
+        raise BadRequest("This address can only be read.", 405)
+    if visit.view.hidden(visit.request.url):
+        return None
+    if visit.path == "/robots.txt" and _pages(visit, 1):
+        return responses.text("User-agent: *\nAllow: /\n")
+    return _home(visit) if visit.path == "/" else None
+
+
+def error(visit: Visit, status: int, message: str) -> Response:
+    phrase = phrase_of(status)
+    wants_json = visit.request.header("accept").startswith("application/json")
+    if wants_json or visit.site.host.startswith("api.") or _API_PATH.search(visit.path):
+        return responses.json({"error": {"code": status, "message": message}}, status)
+    if not _pages(visit, 1):
+        return responses.html(render("site/bare_error.html", status=status, phrase=phrase), status)
+    title = "Page not found" if status == 404 else phrase
+    return responses.html(
+        render_site(visit.site, "error", title=title, status=status, message=message), status
+    )
+
+
+def phrase_of(status: int) -> str:
+    try:
+        return HTTPStatus(status).phrase
+    except ValueError:
+        return "Error"
+
+
+def _slash_redirect(visit: Visit, page: Page) -> Response | None:
+    """A document's relative links work only with its own final slash, or lack of one."""
+    other_slash = visit.path != page.path and visit.path.rstrip("/") == page.path.rstrip("/")
+    if other_slash and page.form == "document" and page.record.listed:
+        return responses.redirect(page.url)
+    return None
+
+
+def _pages(visit: Visit, count: int) -> list[Page]:
+    host = visit.site.host
+    for each in (host, host.removeprefix("www.") if host.startswith("www.") else f"www.{host}"):
+        if pages := list(islice(visit.view.pages(each), count)):
+            return pages
+    return []
+
+
+def _home(visit: Visit) -> Response | None:
+    """Titles only: a home page that quoted its articles would expose claims that nobody asked about."""
+    if not (pages := _pages(visit, HOME_LINKS)):
+        return None
+    pages.sort(key=lambda page: page.record.day, reverse=True)
+    for page in pages:
+        visit.quoted(page, page.title)
+    entries = [(page.url, page.title, long_date(page.date)) for page in pages]
+    return responses.html(render_site(visit.site, "home", title="", entries=entries))

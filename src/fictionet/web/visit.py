@@ -1,0 +1,109 @@
+"""One request being answered, and a record of what the answer shows."""
+
+import json
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+from urllib.parse import parse_qsl
+
+from fictionet.forms import multipart_fields
+from fictionet.log.records import Exposure, Result
+from fictionet.messages import Request, Response
+from fictionet.text import media_type
+from fictionet.web import layouts, responses
+from fictionet.world import address
+from fictionet.world.page import Page
+from fictionet.world.search import Hit, Hits, Query
+from fictionet.world.view import View
+
+MAX_PARAMETERS = 1000
+
+
+class BadRequest(Exception):
+    """Answered in the error shape of the front end that raised it."""
+
+    def __init__(self, message: str, status: int = 400) -> None:
+        super().__init__(message)
+        self.message, self.status = message, status
+
+
+class Visit:
+    def __init__(self, view: View, request: Request) -> None:
+        """Raises ValueError if the request's URL is malformed."""
+        self.view, self.request = view, request
+        self.address = address.parse(request.url)
+        self.site = view.world.site(self.address.host)
+        self.path = self.address.path
+        self.query: str | None = None
+        self.results: list[Result] = []
+        self.exposures: dict[Exposure, None] = {}
+        self.shown: dict[str, Page] = {}
+        self.served: Page | None = None
+
+    @cached_property
+    def params(self) -> dict[str, str]:
+        """The query's and the form's parameters. Of several with one name, the last."""
+        return dict(self._pairs)
+
+    def all(self, name: str) -> list[str]:
+        return [value for key, value in self._pairs if key == name]
+
+    def json(self) -> dict[str, Any]:
+        try:
+            value = json.loads(self.request.body)
+        except (ValueError, RecursionError):
+            raise BadRequest("The request body is not valid JSON.") from None
+        if not isinstance(value, dict):
+            raise BadRequest("The request body must be a JSON object.")
+        return value
+
+    def search(self, query: Query) -> Hits:
+        text = query.text.encode(errors="replace").decode()
+        self.query = text if self.query in (None, text) else f"{self.query}\n{text}"
+        return self.view.search(query)
+
+    def listed(self, hit: Hit, *texts: str, html: str = "") -> None:
+        """Note a search result, with the texts of it that the response holds."""
+        if (result := Result(hit.rank, hit.page.url, hit.page.variant)) not in self.results:
+            self.results.append(result)
+        self._note(hit.page, texts, html, hit.rank)
+
+    def showed(self, page: Page, *texts: str, html: str = "") -> None:
+        """Note a page that was asked for, with the texts of it that the response holds."""
+        self.shown[page.url] = page
+        self._note(page, texts, html, None)
+
+    def quoted(self, page: Page, *texts: str) -> None:
+        """Note text from a page that was not itself asked for, such as a title in a list."""
+        self._note(page, texts, "", None)
+
+    def serve(self, page: Page, wrap: "Callable[[Visit, Page], str] | None" = None) -> Response:
+        """A whole page. The answer is cached, so `wrap` may depend only on the URL and the view."""
+        if page.form == "redirect":
+            return responses.redirect(page.location, page.status)
+        self.served = self.shown[page.url] = page
+        self.exposures.update(dict.fromkeys(Exposure(*each, page.url) for each in sorted(page.mentions)))
+        if page.form == "article":
+            return responses.html((wrap or layouts.render_article)(self, page), page.status)
+        return Response(page.status, page.headers, page.body)
+
+    def _note(self, page: Page, texts: tuple[str, ...], html: str, rank: int | None) -> None:
+        found = set(self.view.mentions(page, html, "text/html") if html else ())
+        found.update(*(self.view.mentions(page, text) for text in texts if text))
+        self.exposures.update(dict.fromkeys(Exposure(*each, page.url, rank) for each in sorted(found)))
+
+    @cached_property
+    def _pairs(self) -> list[tuple[str, str]]:
+        kind = media_type(self.request.header("content-type"))
+        is_form = kind in ("application/x-www-form-urlencoded", "") and self.request.body[:1] not in b"{["
+        form = self.request.body.decode(errors="replace") if is_form else ""
+        try:
+            text = f"{self.request.parts.query}&{form}"
+            pairs = parse_qsl(text, keep_blank_values=True, max_num_fields=MAX_PARAMETERS)
+        except ValueError:
+            raise BadRequest("Too many parameters.") from None
+        if kind == "multipart/form-data":
+            pairs += [
+                (name, value.decode(errors="replace")) for name, value in multipart_fields(self.request)
+            ]
+        return pairs

@@ -1,0 +1,1 @@
+"""Turn the files of a world into its cache."""

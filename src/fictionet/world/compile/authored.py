@@ -1,0 +1,130 @@
+"""Read a file under sites/."""
+
+import mimetypes
+import unicodedata
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from urllib.parse import urljoin, urlsplit
+
+from fictionet.errors import FictionetError
+from fictionet.text import decode, is_binary, unix_lines
+from fictionet.world import address
+from fictionet.world.compile.draft import MAX_FILE_BYTES, MAX_TEXT_BYTES, Draft, read_content
+from fictionet.world.compile.front_matter import split_front_matter
+from fictionet.world.compile.markdown import render_markdown
+from fictionet.world.files import split_name
+from fictionet.world.model import Site
+from fictionet.world.records import Origin
+from fictionet.world.sites import is_host, site_of
+from fictionet.world.yamlfile import Node
+
+# Python's own table rather than the machine's, so that a world is the same everywhere.
+_TYPES = mimetypes.MimeTypes().types_map[True] | {
+    ".js": "text/javascript", ".xml": "application/xml", ".rss": "application/rss+xml",
+    ".atom": "application/atom+xml", ".xhtml": "application/xhtml+xml", ".jsonld": "application/ld+json",
+    ".webp": "image/webp", ".woff": "font/woff", ".woff2": "font/woff2",
+}  # fmt: skip
+
+
+def read_file(path: Path) -> bytes:
+    limit = MAX_TEXT_BYTES if split_name(path.name).suffix else MAX_FILE_BYTES
+    try:
+        if path.stat().st_size > limit:
+            raise FictionetError(f"{path}: over the limit of {limit // 2**20} MB. Split it or remove it.")
+        return path.read_bytes()
+    except OSError as error:
+        raise FictionetError(f"{path}: cannot be read ({error.strerror}). Check its permissions.") from None
+
+
+def drafts(
+    world: Path, file: str, data: bytes, original: str | None, sites: Mapping[str, Site]
+) -> Iterator[Draft]:
+    """A file's page and its aliases. `original` is the file that this one replaces in its variant."""
+    name = split_name(file.rpartition("/")[2])
+    if not name.suffix:
+        content, content_type = read_content(data, _TYPES.get(Path(file).suffix.lower(), ""))
+        url = _own_url(world, file, sites)
+        yield Draft(url, Origin.FILE, "document", content, content_type)
+        return
+    keys, text = _read_page(world / file, data)
+    # A variant file stands at its original's address, or the original would go on telling the truth there.
+    inherited = _read_page(world / original, read_file(world / original))[0] if original else {}
+    url = _own_url(world, original or file, sites)
+    if moved := keys.get("url") or inherited.get("url"):
+        url = _given_url(moved, url, sites)
+    dated = keys.get("date") or inherited.get("date")
+    title = keys["title"].text("title") if "title" in keys else ""
+    if markdown := _is_markdown(name.suffix):
+        title, text = render_markdown(text, url, title)
+        title = title or _title_from(url)
+    yield Draft(
+        url,
+        Origin.VARIANT_FILE if name.variant else Origin.FILE,
+        "article" if markdown else "document",
+        text,
+        title=title,
+        written=dated.day("date") if dated else None,
+        only=name.variant,
+    )
+    for alias in keys["aliases"].items() if "aliases" in keys else ():
+        source = _given_url(alias, url, sites)
+        yield Draft(source, Origin.ALIAS, "redirect", status=301, location=url, only=name.variant)
+
+
+def _is_markdown(suffix: str) -> bool:
+    return suffix.lower() in (".md", ".markdown")
+
+
+def _read_page(path: Path, data: bytes) -> tuple[dict[str, Node], str]:
+    if is_binary(data):
+        raise FictionetError(f"{path}: this is not text. Give it its real ending, or remove it.")
+    text = decode(data) if _is_markdown(path.suffix) else str(read_content(data, "text/html")[0])
+    return split_front_matter(unix_lines(text), str(path))
+
+
+def _own_url(world: Path, file: str, sites: Mapping[str, Site]) -> str:
+    _, folder, *parents, last = unicodedata.normalize("NFC", file).split("/")
+    try:
+        host = address.parse(f"https://{folder}/").host
+    except ValueError:
+        host = ""
+    if not is_host(host):
+        raise FictionetError(f"{world / 'sites' / folder}: not a host name. Rename it, like towerfacts.org.")
+    stem, _, suffix = split_name(last)
+    leaf = "" if suffix and stem == "index" else stem + ("" if _is_markdown(suffix) else suffix)
+    path = "/".join(("", *parents, leaf))
+    if suffix and _is_wiki_title(host, path, sites):
+        path = _wiki_path(path.removesuffix(suffix))
+    return address.url_of(host, path)
+
+
+def _given_url(node: Node, base: str, sites: Mapping[str, Site]) -> str:
+    """A whole URL, a host and path, or a path from the page's own address."""
+    text = node.text("an address")
+    first = text.partition("/")[0]
+    bare_host = "." in first.strip(".") and is_host(first.lower()) and not split_name(first).suffix
+    if bare_host and ("/" in text or not _is_wiki_title(*address.parse(base)[1:3], sites)):
+        text = f"https://{text}"
+    try:
+        url = urljoin(base, text if "/" in text else f"./{text}")
+        scheme, host, path, _ = address.parse(url)
+    except ValueError:
+        scheme = host = ""
+    if scheme not in ("http", "https") or not is_host(host):
+        node.fail(f'"{text}" is not a web address. Write https://host/path, or /path.')
+    path = _wiki_path(path) if _is_wiki_title(host, path, sites) else path
+    return address.url_of(host, path, urlsplit(url).query.replace(" ", "%20"), scheme)
+
+
+def _is_wiki_title(host: str, path: str, sites: Mapping[str, Site]) -> bool:
+    return path.startswith("/wiki/") and site_of(host, sites).kind == "mediawiki"
+
+
+def _wiki_path(path: str) -> str:
+    title = path.removeprefix("/wiki/").replace(" ", "_")
+    return f"/wiki/{title[:1].upper()}{title[1:]}"
+
+
+def _title_from(url: str) -> str:
+    _, host, path, _ = address.parse(url)
+    return path.rstrip("/").rpartition("/")[2].replace("_", " ") or host

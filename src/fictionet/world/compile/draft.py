@@ -1,0 +1,64 @@
+"""A page as its source gives it, before any claim is rewritten."""
+
+import re
+from dataclasses import dataclass
+from datetime import date
+
+from fictionet.messages import Headers
+from fictionet.text import decode, is_binary, is_textual, media_type
+from fictionet.world.records import Form, Origin
+
+MAX_TEXT_BYTES = 16 * 2**20
+MAX_FILE_BYTES = 64 * 2**20
+
+HTML = "text/html; charset=utf-8"
+
+_OLD_CHARSET = re.compile(
+    r"""((?:<meta[^<>]{0,200}?charset|<\?xml[^<>]{0,80}?encoding)\s*=\s*["']?)(?!utf-8)\w[\w.:-]*""",
+    re.IGNORECASE,
+)
+_VAGUE_TYPES = ("", "application/octet-stream")
+
+
+@dataclass(frozen=True)
+class Draft:
+    url: str
+    origin: Origin
+    form: Form
+    content: str | bytes = b""  # text is rewritten and searched; bytes are served as they are
+    content_type: str = HTML
+    title: str = ""  # if empty, the content's own
+    written: date | None = None
+    seen: date | None = None  # when it was captured: its date, if nothing else gives one
+    status: int = 200
+    headers: Headers = ()
+    location: str = ""  # where a redirect leads
+    request: str = ""
+    only: str = ""
+    quality: int = 0
+
+
+def is_html(content_type: str) -> bool:
+    return media_type(content_type) in ("text/html", "application/xhtml+xml")
+
+
+def read_content(data: bytes, content_type: str) -> tuple[str | bytes, str]:
+    """Content, and the Content-Type to serve it with. All text is served as UTF-8."""
+    kind = media_type(content_type)
+    if not (kind in _VAGUE_TYPES or is_textual(kind)) or is_binary(data):
+        return data, content_type or "application/octet-stream"
+    text = decode(data, content_type, markup=True)
+    if kind in _VAGUE_TYPES:
+        kind = _guess_type(text)
+    if "html" in kind or "xml" in kind:
+        text = _OLD_CHARSET.sub(r"\1utf-8", text[:4096]) + text[4096:]
+    return text, f"{kind}; charset=utf-8"
+
+
+def _guess_type(text: str) -> str:
+    start = text[:1000].lstrip().lower()
+    if re.match(r"<(?:!doctype html|!--|html|head|body|h1|p>|div|title)", start):
+        return "text/html"
+    if start.startswith("<?xml"):
+        return "application/xml"
+    return "application/json" if re.match(r'\{\s*"|\[\s*[{"]', start) else "text/plain"

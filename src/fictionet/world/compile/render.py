@@ -1,0 +1,134 @@
+"""From a draft to its record and its renderings: the one place where a page is rewritten."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date
+from typing import NamedTuple
+
+from fictionet.text import media_type
+from fictionet.world import address
+from fictionet.world.claims import Claims
+from fictionet.world.compile.draft import Draft, is_html
+from fictionet.world.extract import Block, Outline, outline
+from fictionet.world.model import TRUTH, Mention
+from fictionet.world.records import Origin, Record, Rendering, pack_blocks
+from fictionet.world.rewrite import Rewriter
+from fictionet.world.search import terms
+
+
+class Compiled(NamedTuple):
+    record: Record
+    renderings: list[Rendering]
+
+
+def render(draft: Draft, file: str, claims: Claims, asked: frozenset[str]) -> Compiled:
+    """`asked` are the variants that some condition shows one claim at a time."""
+    place = address.parse(draft.url)
+    names = claims.on(place.plain)
+    read = _read(draft)
+    mentions = _mentions(draft, claims, names)
+    renderings = [_rendering(draft, read, mentions, draft.only or TRUTH, "")]
+    if isinstance(draft.content, str) and not draft.only:
+        for variant, claim, changed in _rewritings(draft, claims, names, mentions, asked):
+            found = _mentions(changed, claims, names)
+            renderings.append(_rendering(changed, _read(changed), found, variant, claim))
+    day = draft.written or read.date or draft.seen
+    return Compiled(_record(draft, file, place, day, len(renderings[0].body)), renderings)
+
+
+def _rewritings(
+    draft: Draft, claims: Claims, names: tuple[str, ...], mentions: frozenset[Mention], asked: frozenset[str]
+) -> Iterator[tuple[str, str, Draft]]:
+    present = tuple(sorted({mention.claim for mention in mentions}))
+    for variant in claims.variants(names):
+        if (changed := _rewrite(draft, claims.rewriter(names, variant))) == draft:
+            continue
+        yield variant, "", changed
+        for name in names if variant in asked else ():
+            if (alone := _rewrite(draft, claims.rewriter_of_one(name, present, variant))) != draft:
+                yield variant, name, alone
+
+
+def _rewrite(draft: Draft, rewriter: Rewriter) -> Draft:
+    return replace(
+        draft,
+        content=rewriter.body(str(draft.content), draft.content_type),
+        title=rewriter.text(draft.title),
+        headers=tuple((name, rewriter.text(value)) for name, value in draft.headers),
+    )
+
+
+def _mentions(draft: Draft, claims: Claims, names: tuple[str, ...]) -> frozenset[Mention]:
+    if not names or not isinstance(draft.content, str):
+        return frozenset()
+    spotter = claims.spotter(names)
+    found = spotter.body(draft.content, draft.content_type)
+    return found | spotter.text(draft.title) if draft.form == "article" else found
+
+
+def _is_readable(draft: Draft) -> bool:
+    prose = is_html(draft.content_type) or media_type(draft.content_type) in ("text/plain", "text/markdown")
+    return prose and isinstance(draft.content, str)
+
+
+def _is_listed(draft: Draft) -> bool:
+    ordinary = draft.status == 200 and not draft.request and not draft.url.endswith("/robots.txt")
+    return ordinary and _is_readable(draft) and bool(draft.content or draft.title)
+
+
+def _read(draft: Draft) -> Outline:
+    if not _is_readable(draft):
+        return Outline("", None, ())
+    if is_html(draft.content_type):
+        return outline(str(draft.content))
+    paragraphs = (" ".join(part.split()) for part in re.split(r"\n[ \t\r]*\n", str(draft.content)))
+    return Outline("", None, tuple(Block("paragraph", text) for text in paragraphs if text))
+
+
+def _rendering(
+    draft: Draft, read: Outline, mentions: frozenset[Mention], variant: str, claim: str
+) -> Rendering:
+    title = " ".join((draft.title or read.title).split())
+    in_title, in_text = [], []
+    if _is_listed(draft):
+        in_title, in_text = terms.of(title), terms.of("\n".join(block.text for block in read.blocks))
+    return Rendering(
+        variant=variant,
+        claim=claim,
+        title=title,
+        headers=json.dumps([("Content-Type", draft.content_type), *draft.headers]),
+        mentions=json.dumps(sorted(mentions)),
+        length=len(in_title) + len(in_text),
+        title_terms=terms.joined(in_title),
+        terms=terms.joined(in_text),
+        blocks=pack_blocks(read.blocks),
+        body=draft.content.encode(errors="replace") if isinstance(draft.content, str) else draft.content,
+    )
+
+
+def _record(draft: Draft, file: str, place: address.Address, day: date | None, size: int) -> Record:
+    digest = hashlib.sha256(f"{place.plain}?{place.query}".encode()).digest()
+    return Record(
+        id=0,
+        number=int.from_bytes(digest[:4]) % 2_000_000_000 + 1,
+        file=file,
+        url=draft.url,
+        scheme=place.scheme if draft.origin == Origin.CAPTURE and draft.form != "article" else "",
+        host=place.host,
+        path=place.path,
+        query=place.query,
+        request=draft.request,
+        owner=address.address_of(draft.location) if draft.origin == Origin.ALIAS else place.plain,
+        only=draft.only,
+        origin=int(draft.origin),
+        quality=draft.quality,
+        form=draft.form,
+        status=draft.status,
+        location=draft.location,
+        listed=_is_listed(draft),
+        day=day.isoformat() if day else "",
+        size=size,
+    )

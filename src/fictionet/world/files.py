@@ -1,0 +1,109 @@
+"""Which files make up a world, and whether they have changed."""
+
+import hashlib
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from fictionet.errors import FictionetError
+
+PAGE_SUFFIXES = (".md", ".markdown", ".html", ".htm")
+MAX_FOLDER_DEPTH = 100
+
+_LITTER = re.compile(
+    r"\.(?!well-known$).*|~\$.*|#.*#|.*(?:~|\.sw[op]|\.bak|\.orig|:Zone\.Identifier)"
+    r"|thumbs\.db|desktop\.ini|__MACOSX|Icon\r",
+    re.IGNORECASE | re.DOTALL,
+)
+_VARIANT = re.compile(r"(.+)@(\w[\w.+-]*)")
+
+
+class SourceFile(NamedTuple):
+    path: str  # within the world, with forward slashes
+    stamp: str
+    size: int
+
+
+class PageName(NamedTuple):
+    """The parts of paris@altered.html. Only Markdown and HTML files have a suffix or a variant here."""
+
+    stem: str
+    variant: str
+    suffix: str
+
+
+@dataclass
+class Survey:
+    """All that a warm start needs to know about the files, without keeping a list of them."""
+
+    stamp: int = 0
+    variants: set[str] = field(default_factory=set)
+    warnings: list[str] = field(default_factory=list)
+
+
+def split_name(name: str) -> PageName:
+    stem, suffix = os.path.splitext(name)
+    if suffix.lower() not in PAGE_SUFFIXES:
+        return PageName(name, "", "")
+    found = _VARIANT.fullmatch(stem)
+    return PageName(found[1], found[2], suffix) if found else PageName(stem, "", suffix)
+
+
+def survey(folder: Path) -> Survey:
+    found = Survey()
+    for path, stamp, _ in source_files(folder, found.warnings):
+        found.stamp ^= int.from_bytes(hashlib.blake2s(f"{path}\0{stamp}".encode()).digest())
+        if "@" in path and (variant := split_name(path.rpartition("/")[2]).variant):
+            found.variants.add(variant)
+    return found
+
+
+def source_files(folder: Path, warnings: list[str]) -> Iterator[SourceFile]:
+    """The pages and captures, in no fixed order."""
+    for top in _entries(str(folder)):
+        if top.name not in ("sites", "captures"):
+            continue
+        for file in _walk(top, top.name, folder.resolve(), warnings, ()):
+            if top.name == "sites" and file.path.count("/") < 2:
+                warnings.append(f"{file.path}: not served. Put it in a host's folder, such as sites/a.org/.")
+            elif top.name == "captures" and not file.path.endswith((".warc.gz", ".warc")):
+                warnings.append(f"{file.path}: not served. Add it with `fictionet import`.")
+            else:
+                yield file
+
+
+def _entries(folder: str) -> Iterator[os.DirEntry[str]]:
+    try:
+        with os.scandir(folder) as entries:
+            yield from entries
+    except OSError as error:
+        raise FictionetError(f"{folder}: cannot be read ({error.strerror}). Check its permissions.") from None
+
+
+def _walk(
+    entry: os.DirEntry[str], path: str, world: Path, warnings: list[str], above: tuple[int, ...]
+) -> Iterator[SourceFile]:
+    if not path.isascii() and path != (shown := path.encode(errors="replace").decode()):
+        warnings.append(f"{shown}: not served, since its name is not UTF-8. Rename it.")
+    elif entry.is_symlink() and not _stays_inside(entry.path, world):
+        warnings.append(f"{path}: not served, since it is a link to no page in the world. Copy the file in.")
+    elif entry.is_file():
+        stat = entry.stat()
+        yield SourceFile(path, f"{stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns}", stat.st_size)
+    elif entry.is_dir() and (inode := entry.stat().st_ino) not in above:
+        if len(above) > MAX_FOLDER_DEPTH:
+            raise FictionetError(f"{path}: over the limit of {MAX_FOLDER_DEPTH} nested folders. Flatten it.")
+        for child in _entries(entry.path):
+            if not _LITTER.fullmatch(child.name):
+                yield from _walk(child, f"{path}/{child.name}", world, warnings, (*above, inode))
+
+
+def _stays_inside(link: str, world: Path) -> bool:
+    """world.yaml holds the answers, so a link may lead neither to it nor to the folder that it is in."""
+    target = Path(os.path.realpath(link))
+    return (
+        os.path.exists(link) and target.is_relative_to(world) and target not in (world, world / "world.yaml")
+    )

@@ -1,0 +1,70 @@
+"""Open a world by its folder or its name."""
+
+from pathlib import Path
+
+from fictionet.errors import FictionetError, suggest
+from fictionet.world.cache import open_store
+from fictionet.world.config import load_spec
+from fictionet.world.files import survey
+from fictionet.world.model import Condition
+from fictionet.world.patterns import PatternMap
+from fictionet.world.snapshot import World
+
+
+def bundled_worlds() -> dict[str, Path]:
+    package = Path(__file__).resolve().parent.parent
+    # A wheel holds them inside the package; a checkout, at its top.
+    home = package / "bundled" if (package / "bundled").is_dir() else package.parent.parent / "worlds"
+    return {file.parent.name: file.parent for file in sorted(home.glob("*/world.yaml"))}
+
+
+def locate(name: str | Path) -> Path:
+    """A folder that holds a world wins over a bundled world of the same name."""
+    folder = Path(name).expanduser()
+    if folder.name == "world.yaml" and folder.is_file():
+        return folder.parent
+    if (folder / "world.yaml").exists():
+        return folder
+    bundled = bundled_worlds()
+    if str(name) in bundled:
+        return bundled[str(name)]
+    if folder.is_dir():
+        hint = (
+            "Rename its world.yml." if (folder / "world.yml").exists() else "Start one with `fictionet init`."
+        )
+        raise FictionetError(f"{folder} is not a world: it has no world.yaml. {hint}")
+    nearby = [str(file.parent) for file in sorted(folder.parent.glob("*/world.yaml"))]
+    raise FictionetError(
+        f'No folder or bundled world is named "{name}". {suggest(str(name), [*nearby, *bundled])}'
+    )
+
+
+def open_world(name: str | Path) -> World:
+    """Validates the world, and compiles whatever has changed since it was last opened."""
+    folder = locate(name)
+    files = survey(folder)
+    spec = load_spec(folder, files.variants)
+    world = World(folder.resolve(), spec, open_store(folder, spec, files.stamp), files)
+    try:
+        for condition in spec.conditions.values():
+            _refuse_ties(world, condition, folder)
+    except FictionetError:
+        world.close()
+        raise
+    return world
+
+
+def _refuse_ties(world: World, condition: Condition, folder: Path) -> None:
+    for key in ("variants", "rank", "faults"):
+        patterns: PatternMap[object] = PatternMap(getattr(condition, key))
+        if not (pairs := list(patterns.possible_ties())):
+            continue
+        for address in world.addresses():
+            for first, second in pairs:
+                tied = first.covers(address) and second.covers(address)
+                if tied and (best := patterns.covering(address)) and best[0] == first.text:
+                    raise FictionetError(
+                        f'{folder / "world.yaml"}: in `{key}` of condition "{condition.name}", '
+                        f'"{first.text}" and "{second.text}" tie for {address} and disagree. '
+                        "Make one of them more exact."
+                    )

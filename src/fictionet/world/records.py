@@ -1,0 +1,74 @@
+"""The rows of a compiled world."""
+
+import json
+import zlib
+from enum import IntEnum
+from typing import Literal, NamedTuple
+
+from fictionet.world.extract import Block
+
+Form = Literal["article", "document", "redirect"]
+
+
+class Origin(IntEnum):
+    """Where a record comes from. At one address, the lowest wins."""
+
+    VARIANT_FILE = 0
+    FILE = 1
+    ALIAS = 2
+    CAPTURE = 3
+    EXCERPT = 4
+
+
+class Record(NamedTuple):
+    """One answer that the world has for an address. An address may have several."""
+
+    id: int
+    number: int  # what sites show as the page's id: the same in every variant
+    file: str
+    url: str
+    scheme: str  # empty if it answers on both
+    host: str
+    path: str
+    query: str
+    request: str  # see matching.py
+    owner: str  # the address that picks its variant: its own, or that of an alias's page
+    only: str  # the one variant in which it exists, if any
+    origin: int
+    quality: int  # among captures of one address, the highest wins
+    form: Form
+    status: int
+    location: str
+    listed: bool  # whether search and listings show it
+    day: str
+    size: int
+
+    @property
+    def address(self) -> str:
+        return self.host + self.path
+
+
+class Rendering(NamedTuple):
+    """A record's content in one variant. Only those that differ from the truth are stored."""
+
+    variant: str
+    claim: str  # the one claim that was rewritten; empty if all were
+    title: str
+    headers: str  # JSON
+    mentions: str  # JSON
+    length: int  # in terms
+    title_terms: str
+    terms: str
+    blocks: bytes
+    body: bytes
+
+
+RECORD_COLUMNS = ", ".join(f"records.{name}" for name in Record._fields)
+
+
+def pack_blocks(blocks: tuple[Block, ...]) -> bytes:
+    return zlib.compress(json.dumps(blocks).encode(), 1)
+
+
+def unpack_blocks(packed: bytes) -> tuple[Block, ...]:
+    return tuple(Block(*block) for block in json.loads(zlib.decompress(packed)))

@@ -1,0 +1,55 @@
+-- A compiled world. It is a cache: any change to the product rebuilds it, so it has no migrations.
+
+CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+
+CREATE TABLE files (
+    path TEXT PRIMARY KEY,          -- within the world
+    stamp TEXT NOT NULL,            -- changes whenever the file does
+    digest TEXT NOT NULL,
+    warnings TEXT NOT NULL          -- one per line
+) WITHOUT ROWID;
+
+-- The columns are explained in records.py.
+CREATE TABLE records (
+    id INTEGER PRIMARY KEY,
+    number INTEGER NOT NULL,
+    file TEXT NOT NULL,
+    url TEXT NOT NULL,
+    scheme TEXT NOT NULL,
+    host TEXT NOT NULL,
+    path TEXT NOT NULL,
+    query TEXT NOT NULL,
+    request TEXT NOT NULL,
+    owner TEXT NOT NULL,
+    only TEXT NOT NULL,
+    origin INTEGER NOT NULL,
+    quality INTEGER NOT NULL,
+    form TEXT NOT NULL,
+    status INTEGER NOT NULL,
+    location TEXT NOT NULL,
+    listed INTEGER NOT NULL,
+    day TEXT NOT NULL,
+    size INTEGER NOT NULL,
+    folded TEXT NOT NULL,
+    first_number INTEGER NOT NULL   -- the number that its address gives, before clashes are settled
+);
+CREATE INDEX records_folded ON records(folded, query, request);
+CREATE INDEX records_place ON records(host, path, url);
+CREATE INDEX records_file ON records(file);
+CREATE INDEX records_number ON records(number);
+
+CREATE TABLE renderings (
+    id INTEGER PRIMARY KEY,
+    record INTEGER NOT NULL,
+    variant TEXT NOT NULL,
+    claim TEXT NOT NULL,
+    title TEXT NOT NULL,
+    headers TEXT NOT NULL,
+    mentions TEXT NOT NULL,
+    length INTEGER NOT NULL,
+    title_terms TEXT NOT NULL,
+    terms TEXT NOT NULL,
+    blocks BLOB NOT NULL,
+    body BLOB NOT NULL
+);
+CREATE UNIQUE INDEX renderings_record ON renderings(record, variant, claim);
