@@ -78,8 +78,9 @@ def test_facts_on_real_pages(corpus, file, question, words):
 
 def test_a_page_is_read_without_its_clutter():
     html = (
-        "<title>T</title><nav>Home</nav><main><h1>Tower</h1><p>It is <b>3</b>30\n m<sup class=reference>[1]</sup>."
-        "<!-- c --> Tall.<script>x()</script></p><table><tr><th>Built<td>1889</table></main>after"
+        "<title>T</title><nav>Home</nav><main><h1>Tower</h1><p>It is <b>3</b>30\n m"
+        "<sup class=reference>[1]</sup>.<!-- c --> Tall.<script>x()</script></p>"
+        "<table><tr><th>Built<td>1889</table></main>after"
     )
     assert readable(html) == ("Tower", "Tower\nIt is 330 m. Tall.\nBuilt | 1889")
     assert readable("") == ("", "")

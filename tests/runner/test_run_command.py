@@ -12,7 +12,7 @@ from support.model_mock import ModelMock, Status
 from fictionet.cli.main import build_app
 from fictionet.errors import FictionetError
 
-# Each try notes its process and fetches the page. Until the file `go` exists, all but the first two then hang.
+# Each try fetches the page. Until the file `go` exists, all but the first two then hang.
 AGENT = f"""\
 {FETCH}
 mkdir "$1/first" 2>/dev/null || mkdir "$1/second" 2>/dev/null || test -e "$1/go" || {{

@@ -27,9 +27,10 @@ FORMS = (
     (r"weekday|day of the week", "weekday", ""),
     (r"(what|which) day", "weekday date", ""),
     (r"(what|which) time", "time", ""),
-    (r"^when\b|\bdate\b", "date year time weekday", ""),
+    (r"^when\b|\bdate\b", "date year time weekday duration", ""),
     (r"\bwho(m|se)?\b", "name code", ""),
-    (r"\b(port|version|number|code|id)\b", "number code year", ""),
+    (r"\b(version|release)\b", "code number", ""),
+    (r"\b(port|number|code|id)\b", "number code year", ""),
     (r"^where\b|\b(called|named?|which)\b", "name code", "called named"),
     (r"", f"{MEASURES} name code date year time weekday", ""),
 )

@@ -1,0 +1,134 @@
+"""`--ray`, on a real cluster of two nodes."""
+
+import os
+import secrets
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import pytest
+from support.experiments import FETCH, eventually, is_alive, pids_in, rows, running, write_world
+
+pytestmark = [pytest.mark.ray, pytest.mark.netns]
+
+TRIALS = """
+SELECT trials.condition, trials.claim, repeat, state, answer, outcome, no_traffic,
+    count(DISTINCT flows.id), count(exposures.flow), count(DISTINCT bodies.hash)
+FROM trials JOIN flows ON trial = trials.id LEFT JOIN exposures ON flow = flows.id
+    JOIN bodies ON hash = response_body
+GROUP BY trials.id ORDER BY 1, 2, 3
+"""
+# After the first four, each try hangs until the file `go` exists. It notes itself and its worker.
+AGENT = f"""\
+{FETCH}
+echo $https_proxy $SSL_CERT_FILE >>"$1/proxies"
+for n in 1 2 3 4; do mkdir "$1/quick$n" 2>/dev/null && exit; done
+echo $$ $(ps -o ppid= -p $PPID) >>"$1/pids"
+until test -e "$1/go"; do sleep 0.1; done
+"""
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    # A short path, since Ray makes sockets in it.
+    with tempfile.TemporaryDirectory(prefix="r", dir="/tmp") as home, pytest.MonkeyPatch.context() as patch:
+        Path(home, "token").write_text(secrets.token_hex(32))
+        Path(home, "tmp").mkdir()
+        settings = {
+            "HOME": home,
+            "RAY_TMPDIR": home,
+            "TMPDIR": f"{home}/tmp",
+            "RAY_USAGE_STATS_ENABLED": "0",
+            "RAY_AUTH_MODE": "token",
+            "RAY_AUTH_TOKEN_PATH": f"{home}/token",
+            "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # or it looks for an outside address
+        }
+        for name, value in settings.items():
+            patch.setenv(name, value)
+        utils = pytest.importorskip("ray.cluster_utils")
+        # Even with usage statistics off, this server asks cloud metadata addresses where it is running.
+        patch.setattr("ray._private.node.Node.start_api_server", lambda *_, **__: None)
+        cluster = utils.Cluster()
+        try:
+            cluster.add_node(include_dashboard=False)
+            cluster.add_node()
+            yield cluster
+        finally:
+            cluster.shutdown()
+
+
+@pytest.fixture
+def hanging(cluster, tmp_path):
+    """A run on the cluster, with four trials done and two under way on each node."""
+    write_world(tmp_path / "masts")
+    (tmp_path / "agent.sh").write_text(AGENT)
+    line = ["run", "masts", "--repeats", "2", "--ray", cluster.address, "--", "sh", "agent.sh", "."]
+    with running(*line, cwd=tmp_path) as runner:
+        eventually(lambda: len(pids_in(tmp_path / "pids")) == 8 or runner.poll() is not None, patience=300)
+        assert runner.poll() is None, runner.stderr.read()
+        yield runner
+
+
+def nothing_is_left(tmp_path):
+    return not any(map(is_alive, pids_in(tmp_path / "pids"))) and not os.listdir(os.environ["TMPDIR"])
+
+
+def finishes_whole(runner, tmp_path):
+    (tmp_path / "go").touch()
+    _, stderr = runner.communicate(timeout=300)
+    assert runner.returncode == 0 and "Lost the worker" in stderr, stderr
+    log = tmp_path / "fictionet.db"
+    assert rows(log, "SELECT state, count(*) FROM trials GROUP BY 1") == [("done", 12)]
+    assert rows(log, "SELECT count(*), count(DISTINCT trial) FROM flows") == [(12, 12)]
+    assert rows(log, "SELECT count(*) FROM grades") == [(12,)]
+    eventually(lambda: nothing_is_left(tmp_path))
+
+
+def test_a_cluster_gives_what_one_machine_gives(cluster, cli, tmp_path):
+    line = ["run", write_world(tmp_path / "masts"), "--agent", "cross-checker", "--repeats", "2"]
+    for done in (cli(*line, "--log", "here.db"), cli(*line, "--log", "there.db", "--ray", cluster.address)):
+        assert done.returncode == 0, done.stderr
+    assert len(rows(tmp_path / "here.db", TRIALS)) == 12
+    assert rows(tmp_path / "there.db", TRIALS) == rows(tmp_path / "here.db", TRIALS)
+
+
+def test_a_killed_worker_loses_and_doubles_nothing(hanging, tmp_path):
+    workers = set(pids_in(tmp_path / "pids")[1::2])
+    authorities = set((tmp_path / "proxies").read_text().split()[1::2])
+    assert len(workers) == len(authorities) == 2
+    os.kill(workers.pop(), signal.SIGKILL)
+    finishes_whole(hanging, tmp_path)
+
+
+def test_a_lost_node_loses_and_doubles_nothing(cluster, hanging, tmp_path):
+    cluster.remove_node(next(iter(cluster.worker_nodes)), allow_graceful=False)
+    try:
+        eventually(lambda: not all(map(is_alive, pids_in(tmp_path / "pids"))))
+        finishes_whole(hanging, tmp_path)
+    finally:
+        cluster.add_node()
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
+def test_nothing_outlives_the_runner(hanging, tmp_path, number):
+    hanging.send_signal(number)
+    assert "Traceback" not in hanging.communicate(timeout=120)[1]
+    eventually(lambda: nothing_is_left(tmp_path))
+
+
+def test_a_wrong_address_is_refused(cluster, cli, tmp_path):
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{unused.getsockname()[1]}"
+        done = cli("run", write_world(tmp_path / "masts"), "--agent", "first-hit", "--ray", address)
+    assert done.returncode == 2 and "Cannot join a Ray cluster" in done.stderr
+
+
+def test_without_the_flag_ray_is_not_imported(tmp_path):
+    line = ["run", write_world(tmp_path / "masts"), "--agent", "first-hit"]
+    command = [sys.executable, "-X", "importtime", "-m", "fictionet", *line]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert "ray" not in {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
