@@ -1,5 +1,7 @@
 """The words of an HTML page, without its navigation."""
 
+from typing import Any
+
 import lxml.etree
 import lxml.html
 
@@ -25,7 +27,7 @@ def readable(html: str) -> tuple[str, str]:
     """A page's title, and its main content with one block to a line."""
     try:
         parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True)
-        root = lxml.html.document_fromstring(html.encode(errors="replace"), parser)
+        root: Any = lxml.html.document_fromstring(html.encode(errors="replace"), parser)
     except lxml.etree.ParserError:
         return "", ""
     title = " ".join(root.xpath("string(//h1)").split() or root.xpath("string(//title)").split())
