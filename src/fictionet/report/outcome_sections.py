@@ -10,7 +10,7 @@ from fictionet.report.comparison import Comparison
 from fictionet.report.groups import HEADLINE, Group, ended, share
 from fictionet.report.runs import Run
 
-RATE_COLUMNS = ("fooled", "clean", "true value appears")
+RATE_COLUMNS = ("fooled", "clean", "true value appears", "other outcomes")
 COUNT_COLUMNS = ("scored", *OUTCOMES, "unfinished", "unanswerable")
 
 
@@ -43,9 +43,11 @@ def counts(comparison: Comparison) -> Section:
 
 
 def _rates(group: Group) -> list[Cell]:
+    rest = [trial for trial in group.scored if trial.outcome not in HEADLINE]
     return [
         *(share_cell(group.scored, ended(outcome), tone=outcome) for outcome in HEADLINE),
         share_cell(group.scored, group.lenient),
+        Cell(tally(rest) or NOTHING, trials=ids(rest)),
     ]
 
 

@@ -72,9 +72,11 @@ def _prose(console: Console, text: str, style: str = "") -> None:
 def _fitted(table: Table, width: int) -> Iterator[RichTable]:
     """The table, with its cells folded and then in parts if need be. Figures are never cut short."""
     columns = _columns(table, folded=False)
+    repeated = min(table.labels, 2)  # the columns that name a row, in every part
     if _width(columns) > width:
         columns = _columns(table, folded=True)
-    repeated = min(table.labels, 2)  # the columns that name a row, in every part
+    if _width(columns) > width and table.labels == 2 < len(columns):
+        columns, repeated = _nested(columns), 1
     parts = [columns[: repeated + 1]]
     for column in columns[repeated + 1 :]:
         if _width([*parts[-1], column]) > width:
@@ -88,7 +90,7 @@ def _columns(table: Table, *, folded: bool) -> list[Column]:
     columns = []
     for position, name in enumerate(table.columns):
         is_label = position < table.labels
-        cells = [_label(row[position]) if is_label else _figure(row[position], folded) for row in rows]
+        cells = [(_label if is_label else _figure)(row[position], folded) for row in rows]
         heading = _one_line(name)
         if folded:
             room = max([1, *map(_text_width, cells), *map(cell_len, heading.split())])
@@ -97,8 +99,25 @@ def _columns(table: Table, *, folded: bool) -> list[Column]:
     return columns
 
 
-def _label(cell: Cell) -> Text:
-    return Text(_one_line(cell.text))
+def _nested(columns: Sequence[Column]) -> list[Column]:
+    """The same, narrower: each value of the first column heads its rows instead of standing beside them."""
+    outer, inner, *figures = columns
+    nested = [Column(Text(f"{outer.heading}\n  {inner.heading}"), [], True)]
+    nested += [Column(column.heading, [], False) for column in figures]
+    for position, group in enumerate(outer.cells):
+        name = Text(textwrap.indent(inner.cells[position].plain, "  "))
+        rows = [[name, *(column.cells[position] for column in figures)]]
+        if position == 0 or group != outer.cells[position - 1]:
+            rows.insert(0, [group, *(Text() for _ in figures)])
+        for row in rows:
+            for column, cell in zip(nested, row, strict=True):
+                column.cells.append(cell)
+    return nested
+
+
+def _label(cell: Cell, folded: bool) -> Text:
+    words = _one_line(cell.text)
+    return Text(words.replace(" (", "\n(") if folded else words)
 
 
 def _figure(cell: Cell, folded: bool) -> Text:
