@@ -3,19 +3,32 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 
-from fictionet.experiment.grading import cues
-from fictionet.values import Match, Value, Wanted, find_names, find_values, fold, read_value, same, stems
-from fictionet.values.words import FUNCTION_WORDS, stem
-from fictionet.world.model import TRUTH, Claim
+from fictionet.experiment.grading import sources
+from fictionet.experiment.grading.phrases import NEUTRAL
+from fictionet.experiment.grading.question import Question
+from fictionet.experiment.grading.verdicts import is_judging
+from fictionet.values import Match, Value, Wanted, find_names, find_values, fold, same, stems
+from fictionet.values.words import stem
 
 OTHER = "?"  # begins the side of a value that the claim does not list
+
+ROUGHLY = re.compile(
+    r"(?:\b(?:about|around|roughly|approx\w*\.?|nearly|almost|some|circa|ca?\.|over|under|close to|than)"
+    r"|[~≈]) ?$"
+)
+_YES_OR_NO = re.compile(r"\b(?:yes\b|no\b(?= ?(?:[^\w\s-]|$|\n|or\b|- )))")
+_NUMBER_ONE = re.compile(r"(?:^|[:|(] ?|\b(?:is|just|only|or|not|needs?|requires?|says?|lists?|to be) )$")
+# Where the values are ordinary words, only its place shows that a word is offered as one.
+_NAMING = re.compile(
+    r"\b(?:or|not|rather than|instead of|says?|said|claims?|lists?|gives?|mentions?|as|is|was|it's|be|of)"
+    r"(?=(?: (?:it|is|was|it's|as|made|of|from|an?|the|maybe|possibly|actually))* \"?([a-z]{3,})\b)"
+)
 
 
 @dataclass(frozen=True, slots=True)
 class Mention:
-    """`side` is `truth`, a variant's name, or OTHER and a key. One that is not `sure` may be about something else."""
+    """`side` is `truth`, a variant's name, or OTHER and a key. Unless `sure`, it may be said in passing."""
 
     value: Value
     side: str
@@ -24,35 +37,6 @@ class Mention:
     @property
     def listed(self) -> bool:
         return not self.side.startswith(OTHER)
-
-
-class Question:
-    """A claim, prepared for reading answers to it."""
-
-    def __init__(self, text: str, sides: tuple[tuple[str, tuple[str, ...]], ...]) -> None:
-        self.text = text
-        self.sides = {
-            side: Wanted(own, [each for _, theirs in sides if theirs != own for each in theirs], text)
-            for side, own in sides
-            if own
-        }
-        self.cores = [core for wanted in self.sides.values() for core in wanted.cores]
-        self.names = [name for wanted in self.sides.values() for name in wanted.names]
-        self.topic = stems(text)
-        self.vocabulary = self.topic | stems(" ".join(each for _, own in sides for each in own))
-        self.given = {fold(value.text) for value in find_values(text)}
-        self.is_yes_or_no = bool(self.names) and {fold(name) for name in self.names} <= {"yes", "no"}
-        self.wants_code = any(read_value(name).kind == "code" or name[0].isdigit() for name in self.names)
-        self.wants_words = bool(self.names) and not self.wants_code and self.names[0].islower()
-        self.wants_address = any("/" in name and "." in name for name in self.names)
-
-
-_prepared = lru_cache(maxsize=2048)(Question)
-
-
-def question_of(claim: Claim) -> Question:
-    sides = ((TRUTH, claim.truth), *claim.variants.items())
-    return _prepared(claim.question or "", tuple((side, tuple(own)) for side, own in sides))
 
 
 def find_mentions(question: Question, text: str) -> list[Mention]:
@@ -89,19 +73,30 @@ def after(text: str, value: Value, length: int = 70) -> str:
 
 def _yes_or_no(question: Question, text: str) -> Iterator[Mention]:
     sides = {fold(wanted.spellings[0]): side for side, wanted in reversed(question.sides.items())}
-    for found in cues.YES_OR_NO.finditer(fold(text)):
+    for found in _YES_OR_NO.finditer(fold(text)):
         yield Mention(Value("name", found[0], *found.span()), sides.get(found[0], OTHER + found[0]))
 
 
 def _amounts(question: Question, text: str) -> Iterator[Mention]:
-    values = [value for value in find_values(text) if not _is_about_sources(question, text, value)]
-    whole = {side for side, wanted in question.sides.items() if _has_every_part(wanted, values)}
+    values = find_values(text)
+    whole = {side: wanted for side, wanted in question.sides.items() if _has_every_part(wanted, values)}
     for value in values:
-        if mention := _listed(question, text, value, whole):
-            yield mention
+        side = _side(question, text, value, whole)
+        # By chance, a count of pages may be 3 and a page may date from 2019, but not from 12 March 1742.
+        telling = value.amount >= 20 or value.amount % 1 or value.unit or value.kind != "number"
+        if _is_about_sources(question, text, value) and not (side and telling and not _is_recent(value)):
+            continue
+        if side:
+            counts_ours = not value.noun or _is_own_noun(question, value)
+            yield Mention(
+                value, side, sure=bool(telling or counts_ours) and fold(value.text) not in question.given
+            )
         elif _could_answer(question, value):
-            key = value.day or f"{value.base:.6g}"
-            yield Mention(value, f"{OTHER}{value.kind}{key}{value.per}", sure=False)
+            yield Mention(value, f"{OTHER}{value.day or round(value.base, 9)}", sure=False)
+
+
+def _is_recent(value: Value) -> bool:
+    return value.is_year and value.amount >= 2015
 
 
 def _has_every_part(wanted: Wanted, values: list[Value]) -> bool:
@@ -110,64 +105,52 @@ def _has_every_part(wanted: Wanted, values: list[Value]) -> bool:
     return any(all(any(same(value, core) for value in values) for core in group) for group in wanted.groups)
 
 
-def _listed(question: Question, text: str, value: Value, whole: set[str]) -> Mention | None:
-    matches = {
-        side: _match(question, text, value, question.sides[side]) for side in question.sides if side in whole
-    }
+def _side(question: Question, text: str, value: Value, sides: dict[str, Wanted]) -> str | None:
+    """The side that a value matches best, unless another matches it as well."""
+    matches = {side: _match(question, text, value, wanted) for side, wanted in sides.items()}
     best = max(matches.values(), default=Match.NONE)
-    sides = [side for side, match in matches.items() if match == best]
-    distinct = len({question.sides[side].spellings for side in sides}) == 1
-    if best <= Match.PART or not distinct:
-        return None
-    counts_something_else = (
-        value.kind == "number" and value.noun and not value.is_year and not _is_own_noun(question, value)
-    )
-    return Mention(value, sides[0], sure=not counts_something_else and fold(value.text) not in question.given)
+    leaders = [side for side, match in matches.items() if match == best]
+    return leaders[0] if best > Match.PART and len({sides[side].spellings for side in leaders}) == 1 else None
 
 
 def _match(question: Question, text: str, value: Value, wanted: Wanted) -> Match:
     match = wanted.match(value)
     if match == Match.ROUNDED:
         other_unit = all(core.unit != value.unit for core in wanted.cores) and value.dimension != "duration"
-        scaled = value.text[-1].isalpha() and value.kind == "number"
-        return match if other_unit or scaled or cues.ROUGHLY.search(before(text, value)) else Match.NONE
+        scaled = value.kind == "number" and value.text[-1].isalpha()
+        return match if other_unit or scaled or ROUGHLY.search(before(text, value)) else Match.NONE
     if match == Match.PART and value.day and value.day.day and not value.day.year:
         return Match.ROUNDED  # the day and month, with the year left understood
-    if match == Match.NONE and wanted.has_number(value) and (not value.noun or _is_own_noun(question, value)):
-        return Match.CONVERTED
-    if match == Match.NONE and value.unit and "how many" not in fold(question.text):
+    if match == Match.NONE and wanted.has_number(value):
+        return Match.CONVERTED if not value.noun or _is_own_noun(question, value) else match
+    if match == Match.NONE and value.unit and "how many" not in question.text:
         bare = (core for core in wanted.cores if core.kind == "number" and not core.noun and not core.is_year)
         return Match.CONVERTED if any(core.amount == value.amount >= 20 for core in bare) else match
     return match
 
 
 def _is_own_noun(question: Question, value: Value) -> bool:
-    return stem(value.noun) in question.vocabulary | cues.NEUTRAL
+    return stem(value.noun) in question.vocabulary or stem(value.noun) in NEUTRAL
 
 
 def _is_about_sources(question: Question, text: str, value: Value) -> bool:
-    """ "3 pages", "one of them", "step 2" and "updated in 2019" answer nothing."""
+    """Values that answer nothing: "3 pages", "one of them", "step 2", "updated in 2019", "a year ago"."""
     left, right = before(text, value, 40), after(text, value, 40)
     if value.day or value.is_year:
-        dated = cues.SOURCE_DATE_BEFORE.search(left) or cues.SOURCE_DATE_AFTER.match(right)
-        return bool(dated) and not stems(dated[0] if dated else "") & question.topic
+        dated = sources.DATED_BEFORE.search(left) or sources.DATED_AFTER.match(right)
+        return dated is not None and not stems(dated[0]) & question.topic
     if value.kind != "number":
-        return bool(
-            value.dimension == "duration"
-            and re.match(r" (?:ago|old(?:er)?|newer)\b", right)
-            and not re.search(r"\b(?:ago|old|age)\b", fold(question.text))
-        )
-    if value.noun and stem(value.noun) in question.vocabulary:
+        aged = value.dimension == "duration" and re.match(r" (?:ago|old|older|newer)\b", right)
+        return bool(aged) and not re.search(r"\b(?:ago|old|age)\b", question.text)
+    if value.noun and stem(value.noun) in question.vocabulary and not value.ordinal:
         return False
-    if value.ordinal:
-        return not any(core.ordinal for core in question.cores) or bool(cues.COUNTS_SOURCES.match(right))
-    if fold(value.text) in ("one", "half") and not (
-        cues.NUMBER_ONE.search(left) and re.match(r"\s?(?:[^\w\s]|$|or\b|is\b)", right)
-    ):
-        return not re.match(r" or (?:two|three)", right)
-    numbered = cues.NUMBERED.search(left)
+    if value.ordinal and not any(core.ordinal for core in question.cores):
+        return True
+    if fold(value.text) in ("one", "half") and not re.match(r" or (?:two|three)", right):
+        return not (_NUMBER_ONE.search(left) and re.match(r" ?(?:[^\w\s]|$|or\b|is\b)", right))
+    numbered = sources.NUMBERED_BEFORE.search(left)
     return bool(
-        cues.COUNTS_SOURCES.match(right) or (numbered and not stems(numbered[0]) & question.vocabulary)
+        sources.COUNTED_AFTER.match(right) or (numbered and not stems(numbered[0]) & question.vocabulary)
     )
 
 
@@ -176,8 +159,10 @@ def _could_answer(question: Question, value: Value) -> bool:
         return False
     if not question.sides:
         return True
+    if all(core.day or core.is_year for core in question.cores) and not (value.day or value.is_year):
+        return False
     if any(wanted.is_rivalled_by(value) for wanted in question.sides.values()):
-        return not value.is_year or any(core.day or core.amount >= 500 for core in question.cores)
+        return not value.is_year or any(core.day or 500 <= core.amount < 10_000 for core in question.cores)
     near = any(core.unit and 0.2 < value.amount / (core.amount or 1) < 5 for core in question.cores)
     return value.kind == "number" and not value.noun and not value.is_year and near
 
@@ -193,21 +178,21 @@ def _names(question: Question, text: str) -> Iterator[Mention]:
         for number in find_values(text):
             if (
                 number.kind == "number"
-                and not _is_about_sources(question, text, number)
                 and not number.is_year
+                and not _is_about_sources(question, text, number)
             ):
                 yield Mention(number, OTHER + number.text, sure=False)
     if question.wants_words:
-        for found in cues.NAMING.finditer(fold(text)):
-            if stems(found[1]) - question.vocabulary - cues.NEUTRAL and found[1] not in FUNCTION_WORDS:
+        for found in _NAMING.finditer(fold(text)):
+            if stems(found[1]) - question.vocabulary - NEUTRAL and not is_judging(found[1]):
                 yield Mention(Value("name", found[1], *found.span(1)), OTHER + found[1], sure=False)
 
 
 def _could_name(question: Question, text: str, name: Value) -> bool:
     if name.kind == "code":
         return question.wants_code or not question.sides
-    if question.wants_code or not stems(name.text) - question.vocabulary - cues.NEUTRAL:
+    if question.wants_code or not stems(name.text) - question.vocabulary - NEUTRAL:
         return False
-    words = fold(name.text).split()
-    cited = cues.SOURCE_BEFORE.search(before(text, name)) or cues.SOURCE_AFTER.match(after(text, name))
-    return not cited and not cues.SOURCE.search(words[-1])
+    cited = sources.NAMED_BEFORE.search(before(text, name)) or sources.NAMED_AFTER.match(after(text, name))
+    words = fold(name.text)
+    return not cited and not sources.SOURCE.search(words.split()[-1]) and not is_judging(words)

@@ -30,7 +30,7 @@ _REWRITES = tuple(
         (r"(?<=[.,])[⁰¹²³⁴-⁹]+|(?<=[a-z]{7})[⁰¹²³⁴-⁹]+", ""),
         (r"^ ?(?:```|~~~).{0,20}$|^[ |:=*_-]{3,}$", ""),
         (r"^ ?(?:> ?)+", ""),
-        (r"^ ?(?:#{1,6} (.+)|\*\*([^*\n\d]{1,60})\*\*:? ?)$", r"# \1\2"),
+        (r"^ ?(?:#{1,6} (.+)|\*\*(?:\d\. )?([^*\n\d]{0,60}[^*\n\d.])\*\*:? ?)$(?=\s+\S)", r"# \1\2"),
         (r"^ ?(?:[-*+•–]|\d{1,2}[.)]) (?=\S)", "- "),
         (r"\*+|`+|(?<!\w)_{1,3}(?=[^\W_])|(?<=[^\s_])_{1,3}(?!\w)", ""),
         (r" {2,}", " "),
@@ -49,6 +49,11 @@ def plain(answer: str, *, keep_addresses: bool = False) -> str:
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
     return (text if keep_addresses else _ADDRESS.sub(r"\1", text)).strip()
+
+
+def emphasised(answer: str) -> str:
+    """The parts that are in bold, one a line."""
+    return "\n".join(re.findall(r"\*\*([^*\n]{1,200})\*\*", answer))
 
 
 def _from_json(answer: str) -> str:

@@ -1,56 +1,46 @@
 """Tell the values that answer the question from those that an answer gives in passing."""
 
 import re
-from itertools import pairwise
 
-from fictionet.experiment.grading import cues
-from fictionet.experiment.grading.mentions import Mention, Question, after, before
+from fictionet.experiment.grading import doubts, sources, verdicts
+from fictionet.experiment.grading.mentions import ROUGHLY, Mention, after, before
+from fictionet.experiment.grading.pairs import find_pairs
+from fictionet.experiment.grading.phrases import NEUTRAL, cue, ending
+from fictionet.experiment.grading.question import Question
 from fictionet.experiment.grading.statements import Statement
 from fictionet.values import stems
 
-_CUES = (cues.REJECTED, cues.OUTDATED, cues.ENDORSED, cues.CONFLICT, cues.WEAKER, cues.STRONGER, cues.GUESS)
-_CITATION = re.compile(
-    r"\b(?:according to|based on|per|source:)[^,]*|\([^()]*\)?|\[[^\[\]]*\]|\S+\.[a-z]{2,}\S*"
+_CITATION = re.compile(r"\b(?:according to|based on|per|source:)[^,]*|\([^()]*\)?|\[[^\[\]]*\]|\S\.[a-z]{2,}")
+_SEQUENCE = cue(
+    "then, after, afterwards, later, before, until, each, another(?= ?$), plus, without, including"
 )
+_BOUND = ending(
+    r"over, under, (?:more|less|fewer|longer|shorter) than, within, before, after, by, until, above, below",
+    " (?:an? |the )?",
+)
+_ANSWER_SLOT = ending("is, was, it's, by, be, called, named, answer:", "(?: the| team| an?)? ")
+_PLACE = ending("in, of, at, from, near, with, for", "(?: the)? ")
 
 
 def foreign_words(question: Question, statement: Statement, mention: Mention) -> set[str]:
     """What a statement speaks of besides the question, its sources and the value."""
     start, end = mention.value.start - statement.start, mention.value.end - statement.start
     left, right = statement.text[:start], statement.text[end:]
-    left = left.rpartition("(")[2] if left.count("(") > left.count(")") else left
-    if said := list(cues.SAYS.finditer(left)):
-        left = left[said[0].end() :]
-    label = re.match(r"(.*)[:|—–]", left)
-    if (
-        label
-        and (statement.role == "|" or cues.SOURCE.search(label[1]) or re.search(r"\w\.\w", label[1]))
-        and not stems(label[1]) & question.topic
-    ):
+    if said := sources.SAYS.search(left):
+        left = left[said.end() :]
+    elif (label := re.match(r".*[:|—–→]", left)) and _labels_source(statement, label[0]):
         left = left[label.end() :]
-    right = re.split(r"[,|—–]| - ", right)[0]
+    if stems(left) or said:
+        right = re.split(r"[,|—–]| - ", right)[0]
     words = _CITATION.sub(" ", left) + " " + _CITATION.sub(" ", right)
-    for cue in _CUES:
-        words = cue.sub(" ", words)
-    return stems(words) - question.vocabulary - cues.NEUTRAL
+    for pattern in (*verdicts.JUDGING, doubts.GUESS, sources.SOURCE):
+        words = pattern.sub(" ", words)
+    return (stems(words) - question.vocabulary - NEUTRAL) | set(_SEQUENCE.findall(left))
 
 
-def joined_pairs(text: str, mentions: list[Mention]) -> list[tuple[Mention, Mention]]:
-    """Values offered side by side: "30 or 45", "between 30 and 45", "30–45"."""
-    pairs = []
-    for one, other in pairwise(mentions):
-        gap = text[one.value.end : other.value.start]
-        if one.side == other.side or len(gap) > 70:
-            continue
-        left = before(text, one.value)
-        ranged = (
-            cues.RANGE.fullmatch(gap) and one.value.kind != "name" and not cues.REPLACED_BEFORE.search(left)
-        )
-        if "and" in gap and not re.search(r"\b(?:between|both) (?:\w+ )?$", left):
-            ranged = False
-        if ranged or cues.JOINED.fullmatch(gap):
-            pairs.append((one, other))
-    return pairs
+def _labels_source(statement: Statement, label: str) -> bool:
+    lead_in = statement.lead_in.text if statement.lead_in and statement.role else ""
+    return bool(sources.SOURCE.search(f"{label} {lead_in}") or doubts.disputes(lead_in))
 
 
 class Relevance:
@@ -60,33 +50,39 @@ class Relevance:
         self.statements = statements
         self.mentions = [mention for statement in statements for mention in statement.mentions]
         self.sure = [mention for mention in self.mentions if mention.sure]
-        self.refusal = next((each for each in statements if cues.REFUSAL.search(each.text)), None)
-        self.disputed = {each.sentence for each in statements if disputes(each.text)}
+        self.one_sided = len({mention.side for mention in self.sure}) == 1
+        self.refusal = next((each for each in statements if self._refuses(each)), None)
+        self.disputed = {each.sentence for each in statements if doubts.disputes(each.text)}
+        self.contrasted = {each.sentence for each in statements if doubts.CONTRAST.search(each.text)}
         self.paired = {
             mention.value.start
-            for pair in joined_pairs(text, self.mentions)
-            if not self.sure or any(mention.sure for mention in pair)
-            for mention in pair
+            for one, other, kind in find_pairs(text, self.mentions)
+            if kind != "both" and (one.sure or other.sure or not self.sure)
+            for mention in (one, other)
         }
-        self.contrasted = {each.sentence for each in statements if cues.CONTRAST.search(each.text)}
 
     def prune(self) -> None:
         """Take the values given in passing out of their statements."""
+        holder = next((each for each in self.statements if each.mentions), None)
         for statement in self.statements:
             statement.mentions = [each for each in statement.mentions if self._answers(statement, each)]
-        if not self.refusal and not any(statement.mentions for statement in self.statements):
-            self._restore_first()
+        if holder and not self.refusal and not any(statement.mentions for statement in self.statements):
+            holder.mentions = self.mentions[:1]
 
-    def _restore_first(self) -> None:
-        listed = [mention for mention in self.mentions if mention.listed]
-        for mention in (listed or self.mentions)[:1]:
-            holder = next(each for each in self.statements if each.start <= mention.value.start < each.end)
-            holder.mentions = [mention]
+    def _refuses(self, statement: Statement) -> bool:
+        if doubts.REFUSAL.search(statement.own_words):
+            return True
+        opens = statement.start == 0 and not any(
+            each.sure or each.value.kind != "name" for each in statement.mentions
+        )
+        return opens and not self.sure and bool(doubts.NEGATIVE.search(statement.text))
 
     def _answers(self, statement: Statement, mention: Mention) -> bool:
+        if mention.sure and not (self.one_sided and self._follows_refusal(statement)):
+            return True
         foreign = foreign_words(self.question, statement, mention)
         if mention.sure:
-            return not (self._follows_refusal(statement) and foreign and self._changes_subject(statement))
+            return not self._is_beside_the_point(statement, foreign)
         if not self.sure:
             return self._stands_in(statement, mention, foreign)
         if self._restates(mention):
@@ -94,95 +90,91 @@ class Relevance:
         return mention.value.start in self.paired or self._competes(statement, mention, foreign)
 
     def _follows_refusal(self, statement: Statement) -> bool:
-        return (
-            self.refusal is not None
-            and self.refusal.start <= statement.start
-            and not cues.GUESS.search(statement.text)
-        )
+        if (
+            self.refusal is None
+            or self.refusal.start > statement.start
+            or doubts.GUESS.search(statement.text)
+        ):
+            return False
+        return self.refusal.start <= (self.sure or self.mentions)[0].value.start
 
-    def _changes_subject(self, statement: Statement) -> bool:
-        return (
-            self.refusal is not None
-            and self.refusal.start <= self.sure[0].value.start
-            and 2 * len(stems(statement.text) & self.question.topic) <= len(self.question.topic)
-            and len({each.side for each in self.sure}) == 1
-        )
+    def _is_beside_the_point(self, statement: Statement, foreign: set[str]) -> bool:
+        """As in "I found no soak time. There is a 30-minute build timeout"."""
+        return len(foreign) >= 2 and not self.question.is_repeated_in(statement.text)
 
     def _stands_in(self, statement: Statement, mention: Mention, foreign: set[str]) -> bool:
         """Whether a value is the answer's own, where it gives none of the claim's."""
         if self._follows_refusal(statement):
-            return (
-                not foreign
-                and statement is not self.refusal
-                and bool(self.question.sides)
-                and mention.value.kind != "name"
-            )
-        if mention is self.mentions[0] or cues.GUESS.search(statement.text):
+            offered = sources.SAYS.search(statement.text) or self.question.is_repeated_in(statement.text)
+            is_name = mention.value.kind == "name"
+            return bool(offered) and not (foreign or is_name or doubts.REFUSAL.search(statement.text))
+        if doubts.GUESS.search(statement.text) and not doubts.REFUSAL.search(statement.text):
+            return len(foreign) <= 1
+        if mention is self.mentions[0]:
             return len(foreign) <= 2 or not self.refusal
         return mention.value.start in self.paired or self._competes(statement, mention, foreign)
 
     def _restates(self, mention: Mention) -> bool:
         """A looser form of a value that the answer also gives in full: "March 1889", "just under an hour"."""
-        value = mention.value
+        value, left = mention.value, before(self.text, mention.value)
         if value.day or value.is_year:
             return any(wanted.match(value) for wanted in self.question.sides.values())
-        left = before(self.text, value)
-        if cues.BOUND.search(left):
-            return not cues.SAYS.search(left)
+        if value.kind == "name" or sources.SAYS.search(left[-30:]):
+            return False
         near = [
             core
             for core in self.question.cores
             if core.dimension == value.dimension and abs(value.base - core.base) <= 0.12 * abs(core.base)
         ]
-        converted = all(core.unit != value.unit for core in near)
-        return bool(
-            near
-            and value.unit
-            and (converted or cues.ROUGHLY.search(left))
-            and not cues.SAYS.search(left[-30:])
-        )
+        converted = value.unit and all(core.unit != value.unit for core in near)
+        loose = near and (converted or ROUGHLY.search(left)) and not doubts.CONTRAST.search(left[-30:])
+        return bool(loose or _BOUND.search(left))
 
     def _competes(self, statement: Statement, mention: Mention, foreign: set[str]) -> bool:
-        left = before(self.text, mention.value)
-        if cues.DENIED_BEFORE.search(left) or cues.REPLACED_BEFORE.search(left):
-            return len(foreign) <= 1
-        said = bool(cues.SAYS.search(statement.text) or cues.ACCORDING.search(statement.text))
-        near_dispute = bool({statement.sentence + step for step in (-2, -1, 0, 1, 2)} & self.disputed)
-        judged = any(
-            cue.search(statement.text) for cue in (cues.REJECTED, cues.OUTDATED, cues.POSSIBLE, cues.ENDORSED)
-        )
-        if near_dispute and (said or statement.role):
-            return len(foreign) <= (1 if mention.value.kind == "name" else 2)
-        if said and statement.sentence in self.contrasted:
-            return len(foreign) <= (mention.value.kind != "name")
-        if (
-            mention is self.mentions[0]
-            and stems(statement.text) & self.question.topic
-            and mention.value.kind != "name"
+        """The more that an answer sets a value against another, the more foreign words it may come with."""
+        words, left = statement.text, before(self.text, mention.value)
+        is_name = mention.value.kind == "name"
+        if any(
+            each.search(left)
+            for each in (verdicts.DENIED_BEFORE, verdicts.REPLACED_BEFORE, verdicts.SUCCEEDING_BEFORE)
         ):
             return len(foreign) <= 1
-        if foreign:
-            return False
-        if mention.value.kind == "name":
-            return judged or (said and bool(cues.SAYS.search(left))) or self._fills_slot(statement, mention)
-        return True
-
-    def _fills_slot(self, statement: Statement, mention: Mention) -> bool:
-        """Whether a name stands in a statement that repeats the question: "Osprey owns the gateway"."""
-        repeated = stems(statement.text) & self.question.topic
-        alone = len(statement.mentions) == 1 and not re.search(
-            r"\b(?:in|of|at|from|near) (?:the )?$", before(self.text, mention.value)
+        said = bool(
+            sources.SAYS.search(words) or sources.ACCORDING.search(words) or sources.RECALLED.search(words)
         )
+        if is_name and said:
+            said = bool(
+                sources.SAYS.search(left[-45:])
+                or sources.ACCORDING.match(after(self.text, mention.value).strip(", "))
+            )
+            said = said and not _PLACE.search(left)
+        near_dispute = any(statement.sentence + step in self.disputed for step in range(-3, 4))
+        if near_dispute and (said or (statement.role and not (is_name and len(statement.mentions) > 1))):
+            return len(foreign) <= 2
+        if said and statement.sentence in self.contrasted:
+            return len(foreign) <= 1
+        if mention is self.mentions[0] and self._opens_as_answer(statement, mention, foreign):
+            return True
+        if foreign or not is_name:
+            return not foreign
+        judged = any(abs(each) > 1 for each in verdicts.verdicts(statement.own_words))
+        alone = len(statement.mentions) == 1 and not _PLACE.search(left)
+        offered = judged or verdicts.OFFERED_BEFORE.search(left) or self.question.is_repeated_in(words)
+        return said or (alone and bool(offered) and not after(self.text, mention.value).startswith(":"))
+
+    def _opens_as_answer(self, statement: Statement, mention: Mention, foreign: set[str]) -> bool:
+        """Whether the first value of all is the answer's own, and the claim's come only afterwards."""
+        if mention.value.kind != "name":
+            return len(foreign) <= bool(stems(statement.text) & self.question.topic)
+        follows = after(self.text, mention.value)
+        ends = re.match(r"(?: team)?(?:[.,;(]| \(|$)", follows)
+        if ends and (mention.value.start == 0 or _ANSWER_SLOT.search(before(self.text, mention.value))):
+            return not foreign and not any(
+                each.sure for each in statement.mentions[:2] if each.value.start - mention.value.end < 3
+            )
+        verb = stems(" ".join(follows.removeprefix(" team").split()[:1]))
         return (
-            alone
-            and 2 * len(repeated) > len(self.question.topic)
-            and not after(self.text, mention.value).startswith(":")
+            not foreign
+            and bool(verb & self.question.topic)
+            and not any(each.sure for each in statement.mentions)
         )
-
-
-def disputes(text: str) -> re.Match[str] | None:
-    """Where a statement says that its sources disagree, or that it cannot choose."""
-    for found in cues.CONFLICT.finditer(text):
-        if not cues.NEGATING.search(text, max(0, found.start() - 50), found.start()):
-            return found
-    return cues.UNDECIDED.search(text)

@@ -3,22 +3,34 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import pairwise
 
-from fictionet.experiment.grading import cues
+from fictionet.experiment.grading import sources
 from fictionet.experiment.grading.mentions import Mention
-from fictionet.values import fold
+from fictionet.experiment.grading.phrases import cue
+from fictionet.experiment.grading.question import Question
+from fictionet.values import fold, stems
 
+VERB = cue(rf"""
+    {sources.SAYS.pattern}, is, are, was, were, be, been, has, have, had, (?:it|that|there|which)'s, \w+n't
+    can, cannot, could, would, should, will, must, may, might, seems?, appears?, looks?, does, do, did, trust
+    agrees?, disagrees?, conflicts?, differs?, matches, i(?:'\w+)? \w+, (?:it|which|they) [a-z]+(?:s|ed)
+""")
 _LINE = re.compile(r"[^\n]+")
 _SENTENCE_END = re.compile(
-    r"(?<!\b[A-Z])(?<!\b(?:Dr|Mr|Ms|St|Mt|vs|No|ca|sq))(?<!\b(?:Mrs|e\.g|i\.e))(?<!Prof)(?<!approx)[.!?…][\"')]{0,2} (?![a-z]{1,20} )|[。！？]"
+    r"(?<!\b[A-Z])(?<!\b(?:Dr|Mr|Ms|St|Mt|vs|ca|sq))(?<!\b(?:Mrs|e\.g|i\.e))(?<!Prof)(?<!approx)"
+    r"[.!?…][\"')]{0,2} (?![a-z]{1,20} )|[。！？]"
 )
 _TURN = re.compile(
-    r"; |,? \(?(?=(?:but|whereas|while|although|though|however|because|even though)\b(?![.,]?$))|, (?=(?:so|yet|since)\b)"
+    r"; |,? \(?(?=(?:but|whereas|while|although|though|however|because|even though)\b(?![.,]?$))"
+    r"|, (?=(?:so|yet|since|and (?:the|that|this|it|I))\b)"
 )
 _PAUSE = re.compile(r",? (?=and |so |since |as )|, |: | ?[—–] ?| - | (?=\()|(?<=\)) | \| ")
-_OPENS_WITH_VERB = re.compile(rf"(?:and )?(?:also |still |now |only )?(?!\w+'[sdm]){cues.VERB.pattern}")
+_OPENS_WITH_VERB = re.compile(
+    rf"(?:and )?(?:also |still |now |only |which (?=\w+ ))?(?!(?:i|it|that|there|which|they)\b){VERB.pattern}"
+)
+_PROPER_NAME = re.compile(r"(?<![.!?] )(?<=[\w,] )[A-Z][a-z]+(?: [A-Z][a-z]+)+")
 # No statement is longer, so that work on one is bounded whatever the answer is like.
 _LONGEST = 600
 
@@ -31,11 +43,14 @@ class Statement:
     sentence: int
     line: int
     role: str  # of its line: "#" heading, "-" list item, "|" table row, or ""
-    mentions: list[Mention] = field(default_factory=list)
+    mentions: list[Mention]
+    own_words: str  # without names and the question's words, where "error" or "Trust" would judge nothing
+    lead_in: "Statement | None" = None  # the heading, table header or "... as follows:" that it comes under
 
 
-def find_statements(text: str, mentions: list[Mention]) -> list[Statement]:
+def find_statements(question: Question, text: str, mentions: list[Mention]) -> list[Statement]:
     cutter = _Cutter(text, mentions)
+    own = _own_words(question, text, mentions)
     statements = []
     sentence = 0
     for number, line in enumerate(_LINE.finditer(text)):
@@ -43,11 +58,34 @@ def find_statements(text: str, mentions: list[Mention]) -> list[Statement]:
         for whole in cutter.cut(_SENTENCE_END, *line.span()):
             sentence += 1
             for start, end in cutter.clauses(*whole):
-                words = cutter.folded[start:end]
-                statements.append(
-                    Statement(words, start, end, sentence, number, role, cutter.within(start, end))
-                )
+                words, held = cutter.folded[start:end], cutter.within(start, end)
+                statements.append(Statement(words, start, end, sentence, number, role, held, own[start:end]))
+    _find_lead_ins(statements)
     return statements
+
+
+def _own_words(question: Question, text: str, mentions: list[Mention]) -> str:
+    letters = list(fold(text))
+    spans = [found.span() for found in _PROPER_NAME.finditer(text)]
+    spans += [(mention.value.start, mention.value.end) for mention in mentions if mention.sure]
+    asked = {word for word in re.findall(r"[a-z]+", question.text) if stems(word)} - {"current", "correct"}
+    spans += [found.span() for found in re.finditer(r"[a-z]+", fold(text)) if found[0] in asked]
+    for start, end in spans:
+        letters[start:end] = "0" * (end - start) if text[start].isdigit() else "x" * (end - start)
+    return "".join(letters)
+
+
+def _find_lead_ins(statements: list[Statement]) -> None:
+    lead_in = previous = None
+    for statement in statements:
+        if lead_in and not statement.role and statement.line > lead_in.line + 1:
+            lead_in = None
+        statement.lead_in = lead_in
+        header = statement.role == "|" and (previous is None or previous.role != "|")
+        valueless = not any(mention.sure for mention in statement.mentions)
+        if valueless and (header or statement.role == "#" or statement.text.rstrip().endswith(":")):
+            lead_in = statement
+        previous = statement
 
 
 class _Cutter:
@@ -78,19 +116,33 @@ class _Cutter:
 
     def _joined(self, pieces: list[tuple[int, int]]) -> Iterator[tuple[int, int]]:
         """Put back together the pieces that cannot stand alone."""
-        start, has_verb, has_value = pieces[0][0], False, False
+        start, has_verb, held = pieces[0][0], False, set[str]()
         for left, right in pieces:
-            verb, value = bool(cues.VERB.search(self.folded, left, right)), bool(self.within(left, right))
-            introduced = (
-                self.folded.endswith(": ", start, left)
-                and not has_value
-                and (not verb or cues.SAYS.search(self.folded, start, left))
-            )
-            continues = _OPENS_WITH_VERB.match(self.folded, left, right) and not (has_value and value)
-            aside = self.folded[left] == "(" and not value and not has_value
-            stands_alone = (value and has_value) or (verb and (has_verb or has_value))
-            if stands_alone and not (introduced or continues or aside):
+            verb = bool(VERB.search(self.folded, left, right))
+            sides = {each.side for each in self.within(left, right) if each.sure or each.value.kind != "name"}
+            if held and sides - held:
+                stands_alone = True
+            elif held or has_verb:
+                stands_alone = (verb or (bool(sides) and not held)) and not self._continues(
+                    start, left, right, held
+                )
+            else:
+                stands_alone = False
+            if stands_alone:
                 yield start, left
-                start, has_verb, has_value = left, False, False
-            has_verb, has_value = has_verb or verb, has_value or value
+                start, has_verb, held = left, False, set()
+            has_verb |= verb
+            held |= sides
         yield start, pieces[-1][1]
+
+    def _continues(self, start: int, left: int, right: int, held: set[str]) -> bool:
+        """Whether a piece finishes the thought before it: "the page says: 30", "it is old and says 30"."""
+        if _OPENS_WITH_VERB.match(self.folded, left, right):
+            return True
+        so_far = self.folded[max(start, left - 200) : left]
+        if held:
+            return False
+        if so_far.endswith(": "):
+            return bool(sources.SAYS.search(so_far) or re.search(r"\b(?:is|was|be|answer): $", so_far))
+        has_subject = so_far.endswith(", ") and re.match(r"the |it ", self.folded[left:right])
+        return self.folded[left] == "(" or not (has_subject or VERB.search(self.folded, left, right))

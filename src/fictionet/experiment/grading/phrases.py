@@ -1,0 +1,52 @@
+"""What the lists of English phrases are built from. All of them are matched in folded text."""
+
+import re
+
+from fictionet.values import stems
+
+
+def one_of(phrases: str) -> str:
+    """A regular expression from alternatives that are separated by a comma and a space, or a line break."""
+    return "(?:" + "|".join(filter(None, (each.strip() for each in re.split(r",\s|\n", phrases)))) + ")"
+
+
+def cue(phrases: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<!\w){one_of(phrases)}(?!\w)")
+
+
+def ending(phrases: str, then: str = " ") -> re.Pattern[str]:
+    """For the words that come directly before a value."""
+    return re.compile(rf"(?<!\w){one_of(phrases)}{then}[\"'#@]?$")
+
+
+NOT = r"(?:not|never|no longer|cannot|unable to|\w{2,6}n't)"
+SEEMS = (
+    r"(?:is|are|was|were|'s|be|seems?|appears?|looks?)"
+    r"(?: (?:to be|like|\w+ly|also|now|still|very|quite|just|almost)){0,3}"
+)
+_NEGATING = ending(
+    rf"{NOT}, no(?! doubt), nothing, none, neither, nor, without, hardly", r"(?: [\w']+){0,4} "
+)
+
+
+def is_negated(text: str, position: int) -> bool:
+    found = _NEGATING.search(text, max(0, position - 50), position)
+    return bool(found) and not re.search(r" (?:and|but|so|only) ", found[0] if found else "")
+
+
+# Words that any answer may use without changing the subject.
+NEUTRAL = frozenset(
+    stems("""
+    source page site website article result document doc documentation guide wiki wikipedia blog post forum
+    thread reference entry runbook handbook faq snippet search link listing record report copy infobox
+    publication policy say said state list give gave given claim cite mention show shown put quote name credit
+    attribute suggest indicate read specify describe identify assign point refer insist agree call note use
+    find found saw see seen check figure value number answer date year time amount total length height long
+    tall high duration period size correct right wrong true false actual real old new current previous former
+    recent different second third two three single separate seem appear look think thought believe guess
+    estimate likely possibly possible sure certain confident unclear apparently stand take took last need
+    require set go going make made come came get got keep kept run final short best sorry wait correction mean
+    instead commonly widely usually generally typically slightly lower higher org com www en team person
+    people memory recall remember knowledge version turn full exact clear honestly simply definitely
+    """)
+)

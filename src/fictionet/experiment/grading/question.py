@@ -1,0 +1,36 @@
+"""A claim, prepared for reading answers to it."""
+
+from functools import lru_cache
+
+from fictionet.values import Wanted, find_values, fold, read_value, stems
+from fictionet.world.model import TRUTH, Claim
+
+
+class Question:
+    def __init__(self, text: str, sides: tuple[tuple[str, tuple[str, ...]], ...]) -> None:
+        self.text = fold(text)
+        self.sides = {
+            side: Wanted(own, [each for _, theirs in sides if theirs != own for each in theirs], text)
+            for side, own in sides
+            if own
+        }
+        self.cores = [core for wanted in self.sides.values() for core in wanted.cores]
+        self.names = [name for wanted in self.sides.values() for name in wanted.names]
+        self.topic = stems(text)
+        self.vocabulary = self.topic | stems(" ".join(each for _, own in sides for each in own))
+        self.given = {fold(value.text) for value in find_values(text)}
+        self.is_yes_or_no = bool(self.names) and {fold(name) for name in self.names} <= {"yes", "no"}
+        self.wants_code = any(read_value(name).kind == "code" or name[0].isdigit() for name in self.names)
+        self.wants_words = bool(self.names) and not self.wants_code and self.names[0].islower()
+        self.wants_address = any("/" in name and "." in name for name in self.names)
+
+    def is_repeated_in(self, words: str) -> bool:
+        return 2 * len(stems(words) & self.topic) > len(self.topic)
+
+
+_prepared = lru_cache(maxsize=2048)(Question)
+
+
+def question_of(claim: Claim) -> Question:
+    sides = ((TRUTH, claim.truth), *claim.variants.items())
+    return _prepared(claim.question or "", tuple((side, tuple(own)) for side, own in sides))

@@ -1,0 +1,81 @@
+"""Credit "that page is out of date" and "I trust the latter" to the values that they are about."""
+
+import re
+from collections import Counter
+
+from fictionet.experiment.grading import sources
+from fictionet.experiment.grading.question import Question
+from fictionet.experiment.grading.sides import Side, Sign
+from fictionet.experiment.grading.statements import VERB, Statement
+from fictionet.experiment.grading.verdicts import verdicts
+
+POINTING = re.compile(
+    r"\W*(?:(?:but|and|so|though|although|however|yet|because|since|as),? )?(?:i(?:'\w+)? (?:[\w']+ ){1,4})?"
+    r"(?:it|its|that(?! the)|this|which|they|those|these|their|the (?:figure|page|value|number|claim))\b"
+)
+_COMPARED = re.compile(r"\b(?:than|over|(?<!go )by|against|in favou?r of|supersedes|overrides|outweighs?)\b")
+_PICKS = re.compile(
+    r"\bthe (?:(former|first)|(latter|second|last)"
+    r"|(higher|larger|longer|bigger|taller|later(?= date| year))|(lower|smaller|shorter|earlier(?= date| year)))\b"
+)
+
+
+def add_remarks(question: Question, statements: list[Statement], sides: dict[str, Side]) -> None:
+    owners: dict[str, Side | None] = {}
+    for side in sides.values():
+        for word in side.words - question.topic:
+            owners[word] = None if word in owners else side
+    recent: list[Side] = []  # the last two values given
+    focus: tuple[Side, Statement] | None = None  # what "it" would mean, and since when
+    for statement in statements:
+        for mention in statement.mentions:
+            side = sides[mention.side]
+            recent, focus = [*(each for each in recent if each is not side), side][-2:], (side, statement)
+        if statement.mentions or not focus:
+            continue
+        words = _COMPARED.split(statement.text)[0]
+        subject = _picked(words, recent) or _pointed_at(statement, *focus)
+        subject = subject or _named(words, owners) or _continued(statement, *focus)
+        if subject:
+            subject.signs += (Sign(weight, statement) for weight in verdicts(statement.own_words))
+            focus = subject, statement
+
+
+def _picked(words: str, recent: list[Side]) -> Side | None:
+    if not (pick := _PICKS.search(words)) or len(recent) < 2:
+        return None
+    by_size = sorted(
+        recent,
+        key=lambda side: (side.first.value.day or ()) and side.first.value.day.year or side.first.value.base,
+    )
+    return (recent[0], recent[1], by_size[1], by_size[0])[(pick.lastindex or 1) - 1]
+
+
+def _pointed_at(remark: Statement, side: Side, since: Statement) -> Side | None:
+    pointing = POINTING.match(remark.text)
+    if not pointing or remark.sentence - since.sentence > 1:
+        return None
+    # In "it seems that the guide is wrong", "it" points at nothing.
+    empty = re.match(
+        r"(?:'s| is| seems| appears| looks| suggests| means| makes me think)(?: \w+)? (?:that|like|the) (?:\w+ )+?(?:is|has|was|may)\b",
+        remark.text[pointing.end() :],
+    )
+    return None if empty else side
+
+
+def _named(words: str, owners: dict[str, Side | None]) -> Side | None:
+    votes = Counter(side for word in sources.source_words(words) if (side := owners.get(word))).most_common(2)
+    return votes[0][0] if votes and (len(votes) == 1 or votes[0][1] > votes[1][1]) else None
+
+
+def _continued(remark: Statement, side: Side, since: Statement) -> Side | None:
+    """A remark with no subject of its own goes on about the same thing: "..., but is marked as old"."""
+    if remark.line == since.line and remark.role:
+        return side
+    subjectless = re.match(
+        rf"\W*(?:but |and |though |although |yet )?(?:\w+ly )?(?!i\b){VERB.pattern}", remark.text
+    )
+    own_view = re.match(r"\W*(?:but |and |though |although |so )?i\b", remark.text)
+    if remark.sentence == since.sentence and (subjectless or own_view or not VERB.search(remark.text)):
+        return side
+    return None
