@@ -104,7 +104,7 @@ def _check_format(connection: sqlite3.Connection, path: Path, *, may_be_empty: b
     ).fetchone()
     if version > FORMAT and (application == APPLICATION_ID or known == 4):
         raise FictionetError(
-            f"{path} is a log of format {version}, and this Fictionet reads format {FORMAT}. Upgrade Fictionet."
+            f"{path} is a log of format {version}, and this Fictionet reads {FORMAT}. Upgrade Fictionet."
         )
     # SQLite takes a file of one byte for an empty database.
     is_empty = not (version or application or objects) and path.stat().st_size != 1

@@ -12,7 +12,7 @@ from urllib.parse import quote, quote_plus, unquote
 from fictionet.messages import Headers
 
 MASK = "[masked]"
-SHORTEST_ECHO = 8  # A stand-in key such as "test" is also a word on pages.
+SHORTEST_KEY = 8  # A stand-in key such as "test" is also a word on pages.
 
 _SECRET_NAME = re.compile(
     r"(?:^|_)(?:keys?|pass|pwd|auth|sig|jwt|bearer|session|appid)$"
@@ -20,7 +20,7 @@ _SECRET_NAME = re.compile(
     r"|authorization|authentication|credentials?|signature|cookie|sess(?:ion)?_?id)$"
 )
 _HARMLESS_NAME = re.compile(
-    r"(?:websocket|sort|idempotency)_key$|(?:page|continuation)_?token$|allow_credentials$"
+    r"(?:web_?socket|sort|idempotency)_key$|(?:page|continuation)_?token$|allow_credentials$"
 )
 _WORTH_A_LOOK = re.compile(
     r"key|token|secret|pass|pwd|auth|cred|sig|cookie|jwt|bearer|sess|appid|sk-|tvly-|jina_|hf_|gh[pousr]_|aiza|@"
@@ -42,7 +42,7 @@ _FIELDS = [
         (r"<([\w:.-]{1,80}+)>", r"([^<]++)"),  # XML
     ]
 ]
-_JSON_NUMBER = re.compile(r'("([\w. -]{1,80}+)"\s*+:\s*+)-?\d[\d.eE+-]*+', re.ASCII)
+_JSON_NUMBER = re.compile(r'("([\w. -]{1,80}+)"\s*+:\s*+)(-?\d[\d.eE+-]*+)', re.ASCII)
 _SHAPES = re.compile(
     r"\b((?:sk-|tvly-|jina_|hf_|gh[pousr]_|AIza)(?=[\w-]{0,60}[0-9A-Z])[\w-]{20,}+)"
     r"|\bBearer ((?=[\w.~+/-]{0,60}\d)[\w.~+/=-]{12,}+)"
@@ -59,6 +59,11 @@ def is_credential(name: str) -> bool:
     return bool(_SECRET_NAME.search(words)) and not _HARMLESS_NAME.search(words)
 
 
+def is_secret(name: str, value: str) -> bool:
+    """As `is_credential`, but a short value of plain `key` is taken for something to look up: `?key=tower`."""
+    return is_credential(name) and (name.lower() != "key" or len(value) >= SHORTEST_KEY)
+
+
 def mask_text(text: str, found: set[str]) -> str:
     """Mask the credentials in an address or a body, and add them to `found`."""
     if not _WORTH_A_LOOK.search(text.lower()):
@@ -71,7 +76,7 @@ def mask_text(text: str, found: set[str]) -> str:
         position = max(position, end)
     masked = "".join(pieces) + text[position:]
     return _JSON_NUMBER.sub(
-        lambda field: f'{field[1]}"{MASK}"' if is_credential(field[2]) else field[0], masked
+        lambda field: f'{field[1]}"{MASK}"' if is_secret(field[2], field[3]) else field[0], masked
     )
 
 
@@ -81,7 +86,8 @@ def _credentials_in(text: str) -> Iterator[tuple[int, int]]:
         while name := names.search(text, position):
             position = name.end()
             if is_credential(name[1]) and (value := values.match(text, position)):
-                yield value.span(1)
+                if is_secret(name[1], value[1]):
+                    yield value.span(1)
                 position = value.end()
     for shape in _SHAPES.finditer(text):
         yield shape.span(shape.lastindex or 0)
@@ -119,5 +125,5 @@ def echoes(credentials: Iterable[str]) -> list[str]:
         plain = unquote(credential).encode(errors="replace").decode()
         forms |= {credential, plain, quote(plain, safe=""), quote_plus(plain)}
     return sorted(
-        (form for form in forms - {MASK} if len(unquote(form)) >= SHORTEST_ECHO), key=len, reverse=True
+        (form for form in forms - {MASK} if len(unquote(form)) >= SHORTEST_KEY), key=len, reverse=True
     )

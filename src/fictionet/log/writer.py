@@ -154,10 +154,10 @@ def _prepare(entry: Entry) -> _Row:
     url, query, note, request_headers, response_headers = texts
     bodies: dict[str, bytes] = {}
     values = (
-        timestamp(entry.time), entry.kind, request and request.method, url, response and response.status, query,
-        note, request_headers, _keep(sent, bodies), response_headers, _keep(received, bodies), entry.label,
-        entry.condition, entry.page, entry.variant, entry.attempt, entry.client, entry.claim, entry.world_hash,
-        entry.http_version, entry.connect_host, entry.sni,
+        timestamp(entry.time), entry.kind, request and request.method, url, response and response.status,
+        query, note, request_headers, _keep(sent, bodies), response_headers, _keep(received, bodies),
+        entry.label, entry.condition, entry.page, entry.variant, entry.attempt, entry.client, entry.claim,
+        entry.world_hash, entry.http_version, entry.connect_host, entry.sni,
     )  # fmt: skip
     return _Row(values, bodies, entry)
 

@@ -60,10 +60,8 @@ class Child:
         except (FictionetError, OSError) as error:
             self._reply(order, error=str(error))
 
-    async def _open(
-        self, suite: Suite, condition: str | None, claim: str | None, **identity: Any
-    ) -> Listener:
-        entrance = Entrance(suite.view(condition, claim), **identity)
+    async def _open(self, suite: Suite, **settings: Any) -> Listener:
+        entrance = Entrance(suite.world, **settings)
         listener = Listener(suite, entrance, bind("127.0.0.1", 0))
         await listener.start()
         self._listeners[entrance.default.name] = listener

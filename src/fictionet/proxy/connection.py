@@ -10,13 +10,21 @@ from mitmproxy.proxy.mode_servers import ProxyConnectionHandler
 _REGULAR = mode_specs.ProxyMode.parse("regular")
 
 
+def cut(handler: ProxyConnectionHandler) -> None:
+    """End a client's connection now, whatever it is doing."""
+    if io := handler.transports.get(handler.client):
+        if isinstance(io.writer, asyncio.StreamWriter):
+            io.writer.transport.abort()
+        if io.handler:  # A client that has stopped sending, but might still read, is not woken by the abort.
+            io.handler.cancel("proxy closed")
+
+
 class Connection(ProxyConnectionHandler):
-    """mitmproxy's handler, which can also be cut off and waited for."""
+    """mitmproxy's handler, which can also be waited for."""
 
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         super().__init__(ctx.master, reader, writer, ctx.options, _REGULAR)
         self.layer = HttpProxy(self.layer.context)
-        self._transport = writer.transport
         self._hooks: set[asyncio.Task[object] | None] = set()
 
     async def run(self) -> None:
@@ -25,12 +33,6 @@ class Connection(ProxyConnectionHandler):
         await asyncio.sleep(0)  # A hook that the closing set off may not have started yet.
         while self._hooks:
             await asyncio.wait([task for task in self._hooks if task])
-
-    def cut(self) -> None:
-        self._transport.abort()
-        # A client that has stopped sending, but might still read, is not woken by that.
-        if (io := self.transports.get(self.client)) and io.handler:
-            io.handler.cancel("port closed")
 
     async def hook_task(self, hook: commands.StartHook) -> None:
         task = asyncio.current_task()

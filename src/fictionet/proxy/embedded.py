@@ -16,7 +16,7 @@ from mitmproxy.addons.tlsconfig import TlsConfig
 
 from fictionet.errors import FictionetError
 from fictionet.proxy.clients import Entrance
-from fictionet.proxy.connection import Connection
+from fictionet.proxy.connection import Connection, cut
 from fictionet.proxy.settings import Settings
 from fictionet.proxy.suite import Suite
 from fictionet.text import printable
@@ -45,7 +45,7 @@ class Listener:
             self._server = None
         self.entrance.dismiss()
         for connection in self._connections:
-            connection.cut()
+            cut(connection)
         await asyncio.gather(*self._connections.values(), return_exceptions=True)
 
     async def _serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:

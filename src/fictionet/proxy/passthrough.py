@@ -29,8 +29,8 @@ def _parse(entry: str) -> Address:
     match = _ENTRY.fullmatch(entry)
     if not match or not 0 < int(match["port"] or 443) < 65536:
         raise FictionetError(
-            f'Cannot let "{entry}" through. Give one exact HOST or HOST:PORT, with no scheme, path or wildcard, '
-            "such as api.anthropic.com or localhost:11434."
+            f'Cannot let "{entry}" through. Give one exact HOST or HOST:PORT, with no scheme, path or '
+            "wildcard, such as api.anthropic.com or localhost:11434."
         )
     return normal_host(match["name"] or match["ipv6"]), int(match["port"] or 443)
 

@@ -1,5 +1,6 @@
 """Running as a script of mitmdump, mitmproxy or mitmweb: the options, and stopping on a bad start."""
 
+import asyncio
 import logging
 import os
 import sys
@@ -10,6 +11,7 @@ from mitmproxy import ctx, exceptions
 from mitmproxy.addonmanager import Loader
 
 from fictionet.errors import FictionetError, suggest
+from fictionet.proxy.connection import cut
 from fictionet.proxy.settings import Settings
 from fictionet.proxy.suite import Suite
 
@@ -84,13 +86,10 @@ class Script:
                 raise exceptions.OptionsError(f"The option {name} cannot change while running. Start again.")
         if "condition" in updated or "claim" in updated:
             try:
-                view = self._suite.view(ctx.options.condition, ctx.options.claim)
+                if self._suite.entrance.show(ctx.options.condition, ctx.options.claim):
+                    self._announce()
             except FictionetError as error:
                 raise exceptions.OptionsError(str(error)) from error
-            shown = self._suite.entrance.default
-            if (view.condition.name, view.claim) != (shown.condition.name, shown.claim):
-                self._suite.entrance.show(view)
-                self._announce()
 
     def running(self) -> None:
         try:
@@ -100,7 +99,16 @@ class Script:
         self._announce()
         logger.info(f"The log is {ctx.options.flowlog}. Clients must trust {self._suite.authority.ca_file}.")
 
-    def done(self) -> None:
+    async def done(self) -> None:
+        """Wind up the connections while the log is still open. mitmproxy would leave them to be cancelled."""
+        self._suite.entrance.dismiss()
+        connections = ctx.master.addons.get("proxyserver").connections
+        for _ in range(100):
+            for handler in connections.values():
+                cut(handler)
+            await asyncio.sleep(0.02)
+            if not connections:
+                break
         self._suite.close()
 
     def _announce(self) -> None:

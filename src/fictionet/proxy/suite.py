@@ -1,6 +1,5 @@
 """The addons, put together. mitmdump and `fictionet serve` run this same suite."""
 
-import logging
 import sys
 from contextlib import ExitStack, closing
 
@@ -20,10 +19,8 @@ from fictionet.proxy.environment import write_bundle
 from fictionet.proxy.hints import Hints
 from fictionet.proxy.passthrough import parse_passthrough
 from fictionet.proxy.settings import Settings
+from fictionet.web.frontend import front_ends
 from fictionet.world.open import open_world
-from fictionet.world.view import View
-
-logger = logging.getLogger(__name__)
 
 
 class Suite:
@@ -34,7 +31,7 @@ class Suite:
         allowed = parse_passthrough(settings.passthrough)
         with ExitStack() as stack:
             self.world = stack.enter_context(open_world(settings.world))
-            self.entrance = Entrance(self.view(settings.condition, settings.claim), shared=True)
+            self.entrance = Entrance(self.world, settings.condition, settings.claim, shared=True)
             commits = stack.enter_context(closing(Commits(LogWriter(settings.log))))
             self.authority = open_authority(settings.certs, ctx.options.cert_passphrase)
             ctx.options.update(confdir=str(self.authority.ca_file.parent))
@@ -50,21 +47,19 @@ class Suite:
             first.append(stack.enter_context(closing(Answerer(self.identity, recorder))))
             _join(first, recorder)
             self._resources = stack.pop_all()
+        front_ends()  # Otherwise the first request would wait for their import.
         # The event loop gives up the interpreter at each system call. By default it would then wait 5 ms
         # for a thread that is rendering a page, many times in each request.
         sys.setswitchinterval(0.0005)
-
-    def view(self, condition: str | None, claim: str | None) -> View:
-        if claim:
-            self.world.spec.claim(claim)
-        return self.world.view(self.world.spec.condition(condition), claim or None)
 
     def warnings(self) -> list[str]:
         """What someone who starts a proxy by hand should know."""
         client = self.entrance.default
         if client.condition.scope == "asked" and not client.claim:
-            unasked = f'"{client.condition.name}" alters only the claim being asked, and none is: it shows the truth.'
-            return [*self.world.warnings, unasked]
+            return [
+                *self.world.warnings,
+                "No claim is named, so this `scope: asked` condition shows the truth.",
+            ]
         return list(self.world.warnings)
 
     def close(self) -> None:

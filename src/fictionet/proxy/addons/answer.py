@@ -92,7 +92,7 @@ def _failure(flow: http.HTTPFlow, status: int, note: str) -> Entry:
 
 
 def _mark(flow: http.HTTPFlow, client: Client, entry: Entry) -> None:
-    """Show the condition and variant to whoever watches in mitmweb or mitmproxy. The client sees none of it."""
+    """Show the condition and variant in mitmweb and mitmproxy. The client sees none of it."""
     condition = client.condition.name
     variants = sorted({entry.variant or TRUTH, *(result.variant for result in entry.results)} - {TRUTH})
     variant = ", ".join(variants) or TRUTH

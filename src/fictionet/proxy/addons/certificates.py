@@ -72,6 +72,4 @@ def _server_context(authority: Authority) -> SSL.Context:
 
 
 def _choose_protocol(connection: SSL.Connection, offers: list[bytes]) -> Any:
-    return next(
-        (offer for offer in offers if offer in connection.get_app_data()), SSL.NO_OVERLAPPING_PROTOCOLS
-    )
+    return next((ours for ours in connection.get_app_data() if ours in offers), SSL.NO_OVERLAPPING_PROTOCOLS)
