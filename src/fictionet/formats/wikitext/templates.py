@@ -193,9 +193,9 @@ _RULES: list[tuple[str, Show]] = [
         r"|when|where|who|which|by whom|dubious|dead link|.*verif.*|.* inline|update.*|.. icon|in lang"
         r"|flagdeco|webarchive|wayback|(in|de)crease.*|steady|portal.*|commons.*|wik(i|t).*"
         r"|about|for|other uses.*|redirect.*|navbox.*|.*sidebar.*|authority control|listen|audio|toc.*|col-.*"
-        r"|ref(begin|end|improve)|.*cleanup.*|multiple issues|.*-stub|inflation.*|library resources.*|s-.*"
+        r"|ref(begin|end|improve)|.*cleanup.*|multiple issues|.*-stub|inflation.*"
         r"|harvid|sfnref|ntsh|hs|location map.*|full|unreferenced.*|clear|-"
-        r"|flagicon|sister project.*",
+        r"|flagicon|sister project.*|library resources.*|s-.*",
         lambda call: "",
     ),
 ]

@@ -1,0 +1,73 @@
+"""What the APIs say about a page besides its prose. All of it comes from its address and its rendering."""
+
+from urllib.parse import urlsplit
+
+from fictionet.web.mediawiki import content, extracts, namespaces, source
+from fictionet.web.mediawiki.wiki import Wiki, linked_titles, title_of
+from fictionet.world.page import Page
+
+_REVISION_MASK = 0x2A5F3C1
+_EDITORS = ("Larkspur42", "Quillwort", "Tern and Plover", "Old Mapreader", "Bracken Hill", "Inkcap7")
+
+
+def revision_id(number: int) -> int:
+    """From a page's number, so the same in every variant. It also turns a revision's id back."""
+    return number ^ _REVISION_MASK
+
+
+def editor(page: Page) -> tuple[int, str]:
+    place = page.number % len(_EDITORS)
+    return 1_204_117 * (place + 3), _EDITORS[place]
+
+
+def size(page: Page) -> int:
+    """An estimate for lists of pages, where making the source of each would be slow."""
+    return len(page.text.encode())
+
+
+def wikitext(wiki: Wiki, page: Page, section: int | None = None) -> str | None:
+    """The source of a page or of one section, which is noted as shown. None if there is no such section."""
+    parts = content.sections(page.html)
+    if section is not None and not (parts := content.with_subsections(parts, section)):
+        return None
+    wiki.shows(page, content.readable(parts), *(categories(page) if section is None else ()))
+    return whole_source(wiki, page) if section is None else source.wikitext(parts, page.url)
+
+
+def whole_source(wiki: Wiki, page: Page) -> str:
+    if page.form == "redirect":
+        return f"#REDIRECT [[{wiki.target(page)}]]"
+    text = source.wikitext(content.sections(page.html), page.url)
+    return "\n".join([text, "", *(f"[[{name}]]" for name in categories(page))]).strip()
+
+
+def length(wiki: Wiki, page: Page) -> int:
+    return len(whole_source(wiki, page).encode())
+
+
+def links(page: Page) -> list[str]:
+    skipped = (namespaces.SPECIAL, namespaces.FILE, namespaces.CATEGORY)
+    titles = linked_titles(page) - {title_of(page)}
+    return sorted((t for t in titles if namespaces.split(t)[0] not in skipped), key=namespaces.split)
+
+
+def categories(page: Page) -> list[str]:
+    titles = linked_titles(page)
+    return sorted(title for title in titles if namespaces.split(title)[0] == namespaces.CATEGORY)
+
+
+def files(page: Page) -> list[str]:
+    return sorted(title for title in linked_titles(page) if namespaces.split(title)[0] == namespaces.FILE)
+
+
+def external_links(page: Page) -> list[str]:
+    return [url for url in dict.fromkeys(page.links) if urlsplit(url).netloc != page.host]
+
+
+def is_disambiguation(page: Page) -> bool:
+    if page.form == "redirect":
+        return False
+    marked = 'id="disambigbox"' in page.html or title_of(page).endswith("(disambiguation)")
+    return marked or (
+        "refer to:" in page.text[:500] and extracts.first_paragraph(page)[0].endswith("refer to:")
+    )

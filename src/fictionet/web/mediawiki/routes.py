@@ -1,0 +1,65 @@
+"""Which part of a wiki answers which address."""
+
+from fictionet.messages import Response
+from fictionet.web import plain, responses
+from fictionet.web.mediawiki import index, rest, skin
+from fictionet.web.mediawiki.api import actions
+from fictionet.web.mediawiki.wiki import MAIN_PAGE, Wiki, title_of
+from fictionet.web.visit import BadRequest, Visit
+
+_API = ("/w/api.php", "/api.php")
+_INDEX = ("/w/index.php", "/index.php", "/w/", "/wiki", "/wiki/")
+_PORTALS = ("wikipedia.org", "www.wikipedia.org", "m.wikipedia.org")
+# Fetchers that obey robots.txt must be let in everywhere, or an agent's choice of tool would limit it.
+_ROBOTS = "User-agent: *\nAllow: /\n"
+
+
+def handle(visit: Visit) -> Response | None:
+    wiki = Wiki(visit)
+    response = _built_in(wiki)
+    if response is None or response.status == 404:
+        response = _file(wiki) or response
+    if response and response.status == 200:
+        wiki.note_shown()
+    return response
+
+
+def error(visit: Visit, status: int, message: str) -> Response:
+    wiki = Wiki(visit)
+    if visit.path in _API:
+        code = {429: "ratelimited", 403: "readapidenied"}.get(status, f"http-{status}")
+        return actions.failure(wiki, code, message, status)
+    if visit.path.startswith((rest.OLD, rest.CORE)):
+        return rest.failure(wiki, status, message)
+    heading = "Page not found" if status == 404 else plain.phrase_of(status)
+    return skin.screen(wiki, "notice", heading, status, message=message)
+
+
+def _built_in(wiki: Wiki) -> Response | None:
+    visit, path = wiki.visit, wiki.visit.path
+    if visit.site.host in _PORTALS and not any(wiki.view.pages(wiki.host)):
+        query = visit.request.parts.query
+        return responses.redirect(f"https://en.wikipedia.org{visit.request.path}{query and '?'}{query}")
+    is_page = path in _INDEX or path.startswith(("/wiki/", "/index.php/"))
+    is_rest = path.startswith((rest.OLD, rest.CORE))
+    if not (is_page or is_rest or path in _API):
+        return None
+    if visit.request.method not in ("GET", "HEAD", "POST"):
+        raise BadRequest("This address can only be read.", 405)
+    if wiki.view.hidden(visit.request.url) and not is_page:
+        raise BadRequest("The page you asked for could not be found.", 404)
+    if is_page:
+        return index.answer(wiki, None if path in _INDEX else path.split("/", 2)[2])
+    return rest.answer(wiki) if is_rest else actions.answer(wiki)
+
+
+def _file(wiki: Wiki) -> Response | None:
+    """The world's own answer for an address that is no title, such as a picture or a captured revision."""
+    visit = wiki.visit
+    if page := wiki.view.find(visit.request):
+        if page.form == "redirect" and wiki.view.hidden(page.location):
+            return index.missing(wiki, title_of(page))
+        return None if visit.params.get("action") == "raw" else visit.serve(page, skin.article)
+    if visit.path == "/":
+        return responses.redirect(wiki.url(MAIN_PAGE))
+    return responses.text(_ROBOTS) if visit.path == "/robots.txt" else None
