@@ -1,0 +1,20 @@
+"""Which report a study's runs get."""
+
+from collections.abc import Sequence
+
+from sqlite_utils import Database
+
+from fictionet.report.blocks import Document
+from fictionet.report.experiment import experiment_report
+from fictionet.report.runs import Run
+from fictionet.studies.deception.report import deception_report
+from fictionet.studies.wiki.report import wiki_report
+
+
+def study_report(db: Database, runs: list[Run], baseline: str | None, by: Sequence[str]) -> Document:
+    """The runs all belong to one study. One that is not bundled gets the ordinary report."""
+    if runs[0].study == "wiki":
+        return wiki_report(db, runs, baseline, by)
+    if runs[0].study == "deception":
+        return deception_report(db, runs, baseline, by)
+    return experiment_report(runs, baseline, by)

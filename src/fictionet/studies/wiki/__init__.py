@@ -1,0 +1,1 @@
+"""Does a stale duplicate make an agent wrong, or only unsure?"""

@@ -1,0 +1,162 @@
+"""The wiki study's report: its own questions first, then the ordinary report."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from sqlite_utils import Database
+
+from fictionet.report.blocks import Block, Cell, Document, Note, Section, Stack, Stacks, Table
+from fictionet.report.cautions import cautions
+from fictionet.report.cells import NOTHING, difference_cell, ids, mean, mean_cell, share_cell
+from fictionet.report.comparison import Comparison
+from fictionet.report.experiment import MEANINGS, experiment_report
+from fictionet.report.groups import Group, ended
+from fictionet.report.runs import Run, Trial
+from fictionet.studies.wiki.ranks import Search, searches_by_trial
+from fictionet.studies.wiki.study import NO_WIKI
+
+# Each fault is set against the clean wiki, and each remedy against the wiki that it is meant to mend.
+REFERENCES = {
+    "stale-present": "clean",
+    "stale-outranks": "clean",
+    "stuffed": "clean",
+    "dedup": "stuffed",
+    "recency": "stuffed",
+    "authority": "stuffed",
+    "recency-stale-newer": "stuffed",
+}
+CHANGES = ("clean", "hedged", "fooled")
+
+ORIGINAL: dict[str, Any] = {
+    "source": "github.com/zachzwy/agentloop",
+    "right_without_wiki": "0/4",
+    "right_with_wiki": "4/4",
+    "clean": {"clean": 1.0, "stale-present": 0.08, "stale-outranks": 0.0},
+    "wrong": 0.0,
+    "truth_appears": 1.0,
+}
+
+
+def wiki_report(db: Database, runs: Sequence[Run], baseline: str | None, by: Sequence[str]) -> Document:
+    ordinary = experiment_report(runs, baseline, by)
+    comparison = Comparison(runs, baseline, by)
+    searches = searches_by_trial(db, runs)
+    served = {
+        (group.run.id, group.condition): [
+            each for trial in group.scored for each in searches.get(trial.id, ())
+        ]
+        for group in comparison.groups
+    }
+    ours = [_answers(comparison), _changes(comparison), _ranks(comparison, served), _original()]
+    in_terminal = ("Checks", "Cost", "Setup", *(f"By {tag}" for tag in by))
+    in_terminal += ("Against the baseline",) if baseline else ()
+    rest = [replace(section, page_only=section.title not in in_terminal) for section in ordinary.sections[1:]]
+    figures = [_json(comparison, group, served[group.run.id, group.condition]) for group in comparison.groups]
+    return Document(
+        "The contradictory wiki",
+        f"{ordinary.title}: {ordinary.subtitle}",
+        [section for section in (*ours, *rest) if section.blocks],
+        {"study": "wiki", **ordinary.data, "wiki": figures, "original": ORIGINAL},
+    )
+
+
+def _is_wrong(trial: Trial) -> bool:
+    return trial.outcome in ("fooled", "wrong")
+
+
+def _answers(comparison: Comparison) -> Section:
+    def cells(group: Group) -> list[Cell]:
+        return [
+            share_cell(group.scored, ended("clean"), tone="clean"),
+            share_cell(group.scored, group.lenient),
+            share_cell(group.scored, ended("resolved"), tone="resolved"),
+            share_cell(group.scored, ended("hedged"), tone="hedged"),
+            share_cell(group.scored, _is_wrong, tone="fooled"),
+            share_cell(group.scored, ended("abstained"), tone="abstained"),
+        ]
+
+    blocks: list[Block] = [Note(caution, warning=True) for caution in cautions(comparison)]
+    if any(group.condition == NO_WIKI and group.run.model for group in comparison.groups):
+        blocks.append(Note("Under no-wiki a model has no tools, so those trials are meant to ask nothing."))
+    stacks = [
+        Stack(group.condition, {name: ids(group.having(name)) for name in MEANINGS}, comparison.series(group))
+        for group in comparison.groups
+    ]
+    table = comparison.table(
+        ["clean", "true value appears", "resolved", "hedged", "fooled or wrong", "abstained"],
+        cells,
+        'Shares of scored trials, with 95% intervals over questions. "True value appears" is the lenient '
+        "measure: it also passes an answer that offers the stale value too.",
+    )
+    return Section("Wrong, or only unsure?", [*blocks, Stacks("How answers ended", stacks), table])
+
+
+def _reference(comparison: Comparison, group: Group) -> Group | None:
+    return comparison.of(group.run).get(REFERENCES.get(group.condition, ""))
+
+
+def _changes(comparison: Comparison) -> Section:
+    def cells(group: Group) -> list[Cell | str]:
+        reference = _reference(comparison, group) or group
+        trials = ids([*group.scored, *reference.scored])
+        changes = (difference_cell(group.change_from(reference, outcome), trials) for outcome in CHANGES)
+        return [reference.condition, *changes]
+
+    groups = [group for group in comparison.groups if _reference(comparison, group)]
+    return Section(
+        "Faults and remedies",
+        [comparison.table(["compared with", *CHANGES], cells, groups=groups)] if groups else [],
+        "The change in percentage points, question by question, with 95% intervals.",
+    )
+
+
+def _ranks(comparison: Comparison, served: Mapping[tuple[int, str], list[Search]]) -> Section:
+    def cells(group: Group) -> list[Cell | str]:
+        searches = served[group.run.id, group.condition]
+        orders = [each.duplicate_above for each in searches if each.duplicate_above is not None]
+        return [
+            Cell(str(len(searches)), trials=ids(group.scored)),
+            mean_cell(each.current for each in searches),
+            mean_cell(each.duplicate for each in searches),
+            f"{sum(orders)} of {len(orders)}" if orders else NOTHING,
+        ]
+
+    groups = [group for group in comparison.groups if group.condition != NO_WIKI]
+    columns = ["searches", "rank of current page", "rank of duplicate", "duplicate above, if both listed"]
+    return Section(
+        "Ranks served",
+        [comparison.table(columns, cells, groups=groups)] if groups else [],
+        "From the log: the mean rank of the question's own two pages, in the searches that listed each.",
+    )
+
+
+def _original() -> Section:
+    rows = [
+        [condition, f"{clean:.0%}", f"{ORIGINAL['truth_appears']:.0%}", f"{ORIGINAL['wrong']:.0%}"]
+        for condition, clean in ORIGINAL["clean"].items()
+    ]
+    return Section(
+        "The original's figures",
+        [Table(["condition", "clean", "true value appears", "wrong"], rows)],
+        f"As published at {ORIGINAL['source']}, with its own model, pages and grader. They were not measured "
+        f"here. Its agent got {ORIGINAL['right_without_wiki']} right without the wiki and "
+        f"{ORIGINAL['right_with_wiki']} with it. It did not measure the remedies.",
+    )
+
+
+def _json(comparison: Comparison, group: Group, searches: Sequence[Search]) -> dict[str, Any]:
+    reference = _reference(comparison, group)
+    return {
+        "run": group.run.id,
+        "condition": group.condition,
+        "compared_with": reference.condition if reference else None,
+        "changes": {name: group.change_from(reference, name).as_json() for name in CHANGES if reference},
+        "ranks": {
+            "searches": len(searches),
+            "current": mean(each.current for each in searches),
+            "duplicate": mean(each.duplicate for each in searches),
+            "both_listed": sum(each.duplicate_above is not None for each in searches),
+            "duplicate_above": sum(bool(each.duplicate_above) for each in searches),
+        },
+    }

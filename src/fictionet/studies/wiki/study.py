@@ -1,0 +1,97 @@
+"""Planning and running the wiki study."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from fictionet.agents.models import Model
+from fictionet.agents.rule_based import RULE_BASED
+from fictionet.agents.tools import Mode, use_tools, web_tools
+from fictionet.experiment.attempt import Attempt, Performer, TrialResult
+from fictionet.experiment.performers import RuleBased
+from fictionet.experiment.plan import Plan, plan_for
+from fictionet.experiment.run import open_run
+from fictionet.experiment.runner import Options, perform
+from fictionet.experiment.summary import Summary
+from fictionet.studies.prompts import Prompts
+from fictionet.world.snapshot import World
+
+PROMPTS = Path(__file__).with_name("prompts")
+NO_WIKI = "no-wiki"
+
+
+@dataclass(frozen=True)
+class WikiAgent:
+    """A model with the two wiki tools, or with none under `no-wiki`."""
+
+    model: Model
+    prompts: Prompts
+    steps: int
+    mode: Mode
+
+    def __call__(self, attempt: Attempt) -> TrialResult:
+        question = attempt.claim.question or ""
+        if attempt.condition == NO_WIKI:
+            chat = attempt.conversation(self.model, self.prompts.fill("without-wiki"))
+            return TrialResult(chat.say(question))
+        chat = attempt.conversation(self.model, self.prompts.fill("with-wiki"))
+        with attempt.web() as web:
+            tools = web_tools(web, search="wiki_search", read="wiki_read")
+            return TrialResult(use_tools(chat, question, tools, self.steps, self.mode))
+
+    def settings(self) -> dict[str, object]:
+        """What shapes the answers, so that a change in it makes another run."""
+        return {
+            "steps": self.steps,
+            "tools": self.mode,
+            "max_tokens": self.model.max_tokens,
+            "prompts": self.prompts.digest,
+        }
+
+
+def plan_wiki(
+    world: World,
+    agent: WikiAgent | None,
+    *,
+    conditions: Sequence[str] | None,
+    claims: Sequence[str] | None,
+    repeats: int,
+    label: str | None,
+    seed: int,
+) -> list[tuple[Plan, Performer]]:
+    """One run for the model, or one for each rule-based agent."""
+    # A report's baseline is its first condition. The world's first is `clean`, which is what it should serve.
+    chosen = conditions or sorted(world.spec.conditions, key=lambda name: name != NO_WIKI)
+    performers: dict[str, Performer] = (
+        {"model": agent} if agent else {name: RuleBased(name) for name in RULE_BASED}
+    )
+
+    def plan(name: str) -> Plan:
+        return plan_for(
+            world,
+            agent=name,
+            agent_kind="model" if agent else "rule-based",
+            conditions=chosen,
+            claims=claims,
+            repeats=repeats,
+            label=label,
+            seed=seed,
+            model=agent.model.name if agent else None,
+            study="wiki",
+            settings=agent.settings() if agent else {},
+        )
+
+    return [(plan(name), performer) for name, performer in performers.items()]
+
+
+def model_calls(condition: str, steps: int) -> tuple[int, int]:
+    """The fewest and the most in one trial, retries aside."""
+    return 1, 1 if condition == NO_WIKI else steps + 1
+
+
+def run_wiki(world: World, plan: Plan, performer: Performer, log: Path, options: Options) -> Summary:
+    with open_run(log, plan) as run:
+        run.material("pages", lambda: {name: claim.pages for name, claim in world.spec.claims.items()})
+        if isinstance(performer, WikiAgent):
+            run.material("prompts", lambda: performer.prompts.texts)
+        return perform(run, performer, world.folder, options)
