@@ -67,10 +67,9 @@ def test_the_command_writes_a_page_and_prints_json(cli, known_log, tmp_path):
     assert known_log.read_bytes() == before
 
 
-def test_the_command_refuses_a_missing_log(cli, tmp_path):
-    done = cli("report", "none.db")
-    assert (done.returncode, list(tmp_path.iterdir())) == (2, [])
-    assert "no log at none.db" in done.stderr
+def test_a_place_that_cannot_be_written_is_named(known_log):
+    with snapshot(known_log) as db, pytest.raises(FictionetError, match=r"run\.db/r\.html cannot be written"):
+        show(log_report(db), db, known_log / "r.html", as_json=False)
 
 
 def test_the_page_never_replaces_the_log(known_log, tmp_path):

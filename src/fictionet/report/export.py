@@ -11,7 +11,7 @@ from sqlite_utils import Database
 
 from fictionet.errors import FictionetError
 from fictionet.experiment.grading import OUTCOMES
-from fictionet.paths import replacing
+from fictionet.report.files import text_file
 from fictionet.report.groups import lenient_test
 from fictionet.report.runs import Run, Trial, load_runs
 from fictionet.world.model import Claim
@@ -33,11 +33,7 @@ def export_trials(db: Database, out: Path) -> int:
         raise FictionetError(
             "The log has no trials. `fictionet run` makes some; flows export as .har or .flows."
         )
-    out.parent.mkdir(parents=True, exist_ok=True)
-    with (
-        replacing(out) as temporary,
-        temporary.open("w", encoding="utf-8", errors="replace", newline="") as file,
-    ):
+    with text_file(out) as file:
         write(rows, file)
     return len(rows)
 

@@ -10,10 +10,10 @@ from typing import Any
 import jinja2
 from sqlite_utils import Database
 
-from fictionet.paths import replacing
 from fictionet.report.blocks import Document, Stacks
 from fictionet.report.cells import rate_cell
 from fictionet.report.drilldown import Drilldown, Pool
+from fictionet.report.files import text_file
 from fictionet.report.runs import load_runs
 from fictionet.version import VERSION
 
@@ -25,10 +25,8 @@ SPARE_TONES = ("clean", "fooled", "hedged", "wrong", "resolved", "abstained")  #
 
 
 def write_page(document: Document, db: Database, path: Path) -> None:
-    page = render_page(document, db)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(path) as temporary:
-        temporary.write_text(page, encoding="utf-8", errors="replace")
+    with text_file(path) as file:
+        file.write(render_page(document, db))
 
 
 def render_page(document: Document, db: Database) -> str:
