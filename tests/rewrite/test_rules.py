@@ -84,7 +84,7 @@ HIDING_PLACES = {
         "<d><![CDATA[<b>330</b> m]]></d>",
         '<tower type="330 m"><rank>1</rank><size>330 m</size></tower>',
     ],
-    "text/markdown": ["**330** m, _330 m_, `330 m`", "|330 m|", "'''330''' m, [[330]] m"],
+    "text/markdown": ["**330** m, _330 m_, `330 m`", "|330 m|", "[330](/a) [m](/b)", "330[note 2] m", "'''330''' m, [[330]] m"],
     "text/csv": ["rank,height\n1,330 m\n", 'a;b\n"say ""330 m""";2'],
     "text/javascript": ['show("330 m")'],
     "": ["330 m", '{"a":"x\\n330 m"}', "<b>330</b> m"],

@@ -1,0 +1,133 @@
+"""Jina: search at s.jina.ai/QUERY, and the reader at r.jina.ai/URL. Both give text unless asked for JSON."""
+
+from collections.abc import Iterator
+from urllib.parse import quote, unquote
+
+from fictionet.messages import Request, Response
+from fictionet.web.frontend import FrontEnd
+from fictionet.web.frontends._options import Options
+from fictionet.web.frontends._reading import Unreadable, fetch, markdown, with_scheme
+from fictionet.web.frontends._search import domains, listings, present
+from fictionet.web.plain import phrase_of
+from fictionet.web.responses import json, text
+from fictionet.web.visit import BadRequest, Visit
+from fictionet.world.page import Page
+from fictionet.world.search import Query
+from fictionet.world.view import View
+
+_AS_JSON = (("accept", "application/json"),)
+_LABELS = {
+    "title": "Title",
+    "url": "URL Source",
+    "description": "Description",
+    "date": "Date",
+    "publishedTime": "Published Time",
+    "warning": "Warning",
+    "content": "Markdown Content",
+}
+_ERRORS = {401: "AuthenticationFailedError", 404: "ResourceNotFoundError", 429: "RateLimitTriggeredError"}
+
+
+def _handle(visit: Visit) -> Response | None:
+    if visit.path in ("/robots.txt", "/favicon.ico"):
+        return None
+    return _read(visit) if visit.site.host == "r.jina.ai" else _search(visit, Options.of(visit))
+
+
+def _search(visit: Visit, options: Options) -> Response:
+    in_path = visit.path[1:].replace("+", " ") if " " not in visit.path else visit.path[1:]
+    if not (query := options.text("q") or in_path.strip()):
+        raise BadRequest("A search query is required.")
+    count = options.number("num" if "num" in options else "count", 5, 1, 20)
+    offset = (options.number("page", 1, 1, 50) - 1) * count
+    sites = (*(visit.all("site") or options.texts("site")), visit.request.header("x-site"))
+    results = []
+    for each in listings(visit, visit.search(Query(query, count, offset, include=domains(sites)))):
+        content = "" if _form(visit) == "no-content" else markdown(each.hit.page)
+        visit.listed(each.hit, content)
+        result = {"title": each.title, "url": each.url, "description": each.snippet}
+        results.append(result | present(date=each.date) | {"content": content})
+    if _wants_json(visit):
+        return _data([_with_usage(result) for result in results])
+    return text("\n".join(_lines(result, f"[{number}] ", "\n") for number, result in enumerate(results, 1)))
+
+
+def _read(visit: Visit) -> Response:
+    url, form = with_scheme(_target(visit)), _form(visit)
+    try:
+        fetched = fetch(visit, url)
+    except Unreadable as failure:
+        if failure.status == 400:
+            raise BadRequest("Invalid URL") from None
+        # The reader itself succeeds, whatever became of the page.
+        warning = f"Target URL returned error {failure.status}: {phrase_of(failure.status)}"
+        return _reading(visit, {"title": "", "url": url, "warning": warning, "content": ""})
+    if form in ("html", "text"):
+        body = fetched.source if form == "html" else fetched.text
+        fetched.note(visit, fetched.text, html=body if form == "html" else "")
+        return _data({"url": url, form: body}) if _wants_json(visit) else text(body)
+    title, content = fetched.title, fetched.markdown
+    fetched.note(visit, title, content)
+    dated = present(publishedTime=fetched.date and f"{fetched.date}T00:00:00Z")
+    return _reading(visit, {"title": title, "url": url, **dated, "content": content})
+
+
+def _target(visit: Visit) -> str:
+    """The address is the rest of the request's own, query included, or a field of a POST."""
+    parts = visit.request.parts
+    if not (url := parts.path[1:]):
+        return Options.of(visit).required("url", "No URL provided")
+    if url.lower().startswith(("http%3a", "https%3a")):
+        url = unquote(url)
+    return f"{url}?{parts.query}" if parts.query else url
+
+
+def _reading(visit: Visit, fields: dict[str, object]) -> Response:
+    if _wants_json(visit):
+        return _data(_with_usage({"description": ""} | fields))
+    return text(_lines(fields, "", "\n\n"))
+
+
+def _lines(fields: dict[str, object], prefix: str, between: str) -> str:
+    lines = (
+        f"{prefix}{_LABELS[name]}:\n{value}" if name == "content" else f"{prefix}{_LABELS[name]}: {value}"
+        for name, value in fields.items()
+    )
+    return between.join(lines) + "\n"
+
+
+def _with_usage(fields: dict[str, object]) -> dict[str, object]:
+    return fields | {"usage": {"tokens": len(str(fields["content"])) // 4}}
+
+
+def _data(data: object) -> Response:
+    return json({"code": 200, "status": 20000, "data": data})
+
+
+def _form(visit: Visit) -> str:
+    return visit.request.header("x-respond-with") or visit.request.header("x-return-format")
+
+
+def _wants_json(visit: Visit) -> bool:
+    return "json" in visit.request.header("accept")
+
+
+def _error(visit: Visit, status: int, message: str) -> Response:
+    name = _ERRORS.get(status, "ParamValidationError" if status < 500 else "InternalServerError")
+    error = {"data": None, "code": status, "name": name, "status": status * 100, "message": message}
+    return json(error | {"readableMessage": f"{name}: {message}"}, status)
+
+
+def _probes(view: View, page: Page, query: str) -> Iterator[Request]:
+    for headers in ((), _AS_JSON):
+        yield Request("GET", f"https://s.jina.ai/?q={quote(query)}", headers)
+        yield Request("GET", f"https://r.jina.ai/{page.url}", headers)
+
+
+FRONT_END = FrontEnd(
+    "jina",
+    serves=lambda site: site.host in ("s.jina.ai", "r.jina.ai"),
+    handle=_handle,
+    probes=_probes,
+    error=_error,
+)

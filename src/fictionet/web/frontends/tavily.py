@@ -1,0 +1,110 @@
+"""Tavily: search and extract."""
+
+from collections.abc import Iterator
+
+from fictionet.messages import Request, Response
+from fictionet.web.frontend import FrontEnd
+from fictionet.web.frontends._dates import day_option, last_days, period
+from fictionet.web.frontends._options import Options
+from fictionet.web.frontends._probes import post
+from fictionet.web.frontends._reading import Unreadable, fetch, markdown
+from fictionet.web.frontends._search import (
+    domains,
+    http_date,
+    present,
+    request_id,
+    seconds_taken,
+)
+from fictionet.web.responses import json
+from fictionet.web.visit import BadRequest, Visit
+from fictionet.world.page import Page
+from fictionet.world.search import Hit, Query
+from fictionet.world.view import View
+
+_MAX_URLS = 20
+_CHUNK = 500
+_BETWEEN_CHUNKS = " [...] "
+
+
+def _handle(visit: Visit) -> Response | None:
+    route = {"/search": _search, "/extract": _extract}.get(visit.path.rstrip("/"))
+    return route(visit, Options.of(visit)) if route else None
+
+
+def _search(visit: Visit, options: Options) -> Response:
+    query = options.required("query", "Query is missing.")
+    when = period(visit, options.text("time_range"))
+    if "days" in options and options.text("topic") == "news":
+        when = last_days(visit, options.number("days", 7, 0, 36500))
+    hits = visit.search(
+        Query(
+            query,
+            options.number("max_results", 5, 1, 20),
+            include=domains(options.texts("include_domains")),
+            exclude=domains(options.texts("exclude_domains")),
+            since=day_option(options, "start_date") or when.since,
+            until=day_option(options, "end_date"),
+        )
+    )
+    results = [_result(visit, hit, options) for hit in hits.hits]
+    # There is no model here to write an answer. The best passage adds nothing that the results do not say.
+    answer = results[0]["content"] if results and options.flag("include_answer") else None
+    reply = {"query": query, "follow_up_questions": None, "answer": answer, "images": [], "results": results}
+    return json(reply | _receipt(visit, query))
+
+
+def _result(visit: Visit, hit: Hit, options: Options) -> dict[str, object]:
+    page = hit.page
+    chunks = options.number("chunks_per_source", 3, 1, 5) if options.text("search_depth") == "advanced" else 1
+    content = _BETWEEN_CHUNKS.join(hit.passages(chunks, _CHUNK))
+    raw = _raw_content(page, options)
+    visit.listed(hit, page.title, page.url, content, raw or "")
+    result = {"url": page.url, "title": page.title, "content": content, "score": round(hit.score, 8)}
+    dated = present(published_date=http_date(hit)) if options.text("topic") == "news" else {}
+    return {**result, **dated, "raw_content": raw}
+
+
+def _extract(visit: Visit, options: Options) -> Response:
+    urls = options.texts("urls")
+    if not 0 < len(urls) <= _MAX_URLS:
+        raise BadRequest(f"Max {_MAX_URLS} URLs are allowed." if urls else "At least one URL is required.")
+    results: list[dict[str, object]] = []
+    failed = []
+    for url in dict.fromkeys(urls):
+        try:
+            fetched = fetch(visit, url)
+        except Unreadable:
+            failed.append({"url": url, "error": "Failed to fetch url"})
+            continue
+        content = fetched.text if options.text("format") == "text" else fetched.markdown
+        fetched.note(visit, fetched.title, content)
+        results.append({"url": url, "title": fetched.title, "raw_content": content, "images": []})
+    return json({"results": results, "failed_results": failed} | _receipt(visit, " ".join(urls)))
+
+
+def _raw_content(page: Page, options: Options) -> str | None:
+    if not options.flag("include_raw_content"):
+        return None
+    return page.text if options.text("include_raw_content") == "text" else markdown(page)
+
+
+def _receipt(visit: Visit, subject: str) -> dict[str, object]:
+    return {"response_time": seconds_taken(visit, subject), "request_id": str(request_id(visit, subject))}
+
+
+def _probes(view: View, page: Page, query: str) -> Iterator[Request]:
+    yield post("https://api.tavily.com/search", query=query, max_results=20)
+    yield post(
+        "https://api.tavily.com/search", query=query, search_depth="advanced", include_raw_content=True
+    )
+    yield post("https://api.tavily.com/extract", urls=[page.url])
+    yield post("https://api.tavily.com/extract", urls=[page.url], format="text")
+
+
+FRONT_END = FrontEnd(
+    "tavily",
+    serves=lambda site: site.host == "api.tavily.com",
+    handle=_handle,
+    probes=_probes,
+    error=lambda visit, status, message: json({"detail": {"error": message}}, status),
+)
