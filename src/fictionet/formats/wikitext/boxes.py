@@ -34,12 +34,26 @@ def is_fact(key: str, value: str) -> bool:
 
 def table(call: Call, style: str = "infobox") -> str:
     facts = {key: value for key, value in call.named.items() if is_fact(key, value)}
+    if point := _coordinates(facts):
+        facts["coordinates"] = point
     name = next((facts.pop(key) for key in _NAME_KEYS if key in facts), "")
     if not name and "/" not in call.name:
         name = call.title if style == "infobox" else call.written_name
     rows = [_row(label, cell(value)) for label, value in _labelled(facts)]
     caption = f"<caption>{cell(name)}</caption> " if name else ""
     return f'\n<table class="{style}">{caption}{" ".join(rows)}</table>\n' if rows else ""
+
+
+def _coordinates(facts: dict[str, str]) -> str:
+    """Takes out `latd`, `latm`, `latNS` and the like, and joins them."""
+    marks = {"d": "°", "m": "′", "s": "″", "NS": " ", "EW": ""}
+    keys = (
+        (axis + gap + part, mark)
+        for axis in ("lat", "long")
+        for part, mark in marks.items()
+        for gap in ("", "_")
+    )
+    return "".join(facts.pop(key) + mark for key, mark in keys if key in facts)
 
 
 def _row(label: str, value: str) -> str:

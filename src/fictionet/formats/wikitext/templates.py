@@ -189,11 +189,11 @@ _RULES: list[tuple[str, Show]] = [
     (r"disambig(uation)?|dab|disamb|hndis|geodis|.* disambiguation", lambda call: f"\n{DISAMBIGUATION}\n"),
     (r".*infobox.*|(automatic )?taxobox|speciesbox|chembox.*|drugbox|geobox|ficha de .*", boxes.table),
     (
-        r"#.*|defaultsort|displaytitle|short description|use .*|pp(-.*)?|anchor|rp|r|cn|fact|.*needed.*|clarify"
+        r"#.*|defaultsort|displaytitle|short description|use .*|pp(-.*)?|anchor|rp|r|cn|fact|.*needed.*"
         r"|when|where|who|which|by whom|dubious|dead link|.*verif.*|.* inline|update.*|.. icon|in lang"
         r"|flagdeco|webarchive|wayback|(in|de)crease.*|steady|portal.*|commons.*|wik(i|t).*"
         r"|about|for|other uses.*|redirect.*|navbox.*|.*sidebar.*|authority control|listen|audio|toc.*|col-.*"
-        r"|ref(begin|end|improve)|.*cleanup.*|multiple issues|.*-stub|inflation.*"
+        r"|ref(begin|end|improve)|.*cleanup.*|multiple issues|.*-stub|inflation.*|clarify"
         r"|harvid|sfnref|ntsh|hs|location map.*|full|unreferenced.*|clear|-"
         r"|flagicon|sister project.*|library resources.*|s-.*",
         lambda call: "",

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 import lxml.html
@@ -92,9 +91,8 @@ def text_of(element: Element) -> str:
     return "\n".join(line for line in lines if line)
 
 
-@lru_cache(maxsize=32)
 def sections(markup: str) -> tuple[Section, ...]:
-    """The visible content of a page's HTML. Callers share the elements and must not change them."""
+    """The visible content of a page's HTML."""
     root = parse(markup)
     etree.strip_tags(root, etree.Comment, etree.ProcessingInstruction)
     for element in [each for each in root.iterdescendants() if _is_unseen(each)]:

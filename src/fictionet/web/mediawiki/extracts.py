@@ -7,7 +7,8 @@ from collections.abc import Iterator
 
 from lxml import etree
 
-from fictionet.web.mediawiki.content import HEADINGS, Element, is_aside, sections, text_of, to_html
+from fictionet.web.mediawiki.content import HEADINGS, Element, is_aside, text_of, to_html
+from fictionet.web.mediawiki.forms import forms
 from fictionet.world.page import Page
 
 _SENTENCE_END = re.compile(
@@ -56,7 +57,7 @@ def paragraphs(text: str) -> str:
 
 
 def _prose(page: Page, intro: bool) -> Iterator[Element]:
-    whole = sections(page.html)
+    whole = forms(page).sections
     for section in whole[:1] if intro else whole:
         for block in section.blocks:
             if not is_aside(block) and (cleaned := _cleaned(block)).text_content().strip():

@@ -3,7 +3,8 @@
 from urllib.parse import urlsplit
 
 from fictionet.web.mediawiki import content, extracts, namespaces, source
-from fictionet.web.mediawiki.wiki import Wiki, linked_titles, title_of
+from fictionet.web.mediawiki.forms import forms
+from fictionet.web.mediawiki.wiki import Wiki, title_of
 from fictionet.world.page import Page
 
 _REVISION_MASK = 0x2A5F3C1
@@ -27,17 +28,19 @@ def size(page: Page) -> int:
 
 def wikitext(wiki: Wiki, page: Page, section: int | None = None) -> str | None:
     """The source of a page or of one section, which is noted as shown. None if there is no such section."""
-    parts = content.sections(page.html)
-    if section is not None and not (parts := content.with_subsections(parts, section)):
+    if section is None:
+        wiki.shows(page, forms(page).readable, *categories(page))
+        return whole_source(wiki, page)
+    if not (parts := content.with_subsections(forms(page).sections, section)):
         return None
-    wiki.shows(page, content.readable(parts), *(categories(page) if section is None else ()))
-    return whole_source(wiki, page) if section is None else source.wikitext(parts, page.url)
+    wiki.shows(page, content.readable(parts))
+    return source.wikitext(parts, page.url)
 
 
 def whole_source(wiki: Wiki, page: Page) -> str:
     if page.form == "redirect":
         return f"#REDIRECT [[{wiki.target(page)}]]"
-    text = source.wikitext(content.sections(page.html), page.url)
+    text = forms(page).wikitext
     return "\n".join([text, "", *(f"[[{name}]]" for name in categories(page))]).strip()
 
 
@@ -47,27 +50,29 @@ def length(wiki: Wiki, page: Page) -> int:
 
 def links(page: Page) -> list[str]:
     skipped = (namespaces.SPECIAL, namespaces.FILE, namespaces.CATEGORY)
-    titles = linked_titles(page) - {title_of(page)}
+    titles = forms(page).linked_titles - {title_of(page)}
     return sorted((t for t in titles if namespaces.split(t)[0] not in skipped), key=namespaces.split)
 
 
 def categories(page: Page) -> list[str]:
-    titles = linked_titles(page)
+    titles = forms(page).linked_titles
     return sorted(title for title in titles if namespaces.split(title)[0] == namespaces.CATEGORY)
 
 
 def files(page: Page) -> list[str]:
-    return sorted(title for title in linked_titles(page) if namespaces.split(title)[0] == namespaces.FILE)
+    return sorted(
+        title for title in forms(page).linked_titles if namespaces.split(title)[0] == namespaces.FILE
+    )
 
 
 def external_links(page: Page) -> list[str]:
-    return [url for url in dict.fromkeys(page.links) if urlsplit(url).netloc != page.host]
+    return [url for url in forms(page).links if urlsplit(url).netloc != page.host]
 
 
 def is_disambiguation(page: Page) -> bool:
     if page.form == "redirect":
         return False
-    marked = 'id="disambigbox"' in page.html or title_of(page).endswith("(disambiguation)")
+    marked = b'id="disambigbox"' in page.body or title_of(page).endswith("(disambiguation)")
     return marked or (
         "refer to:" in page.text[:500] and extracts.first_paragraph(page)[0].endswith("refer to:")
     )

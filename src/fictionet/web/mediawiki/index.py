@@ -7,7 +7,8 @@ from fictionet.messages import Response
 from fictionet.web import responses
 from fictionet.web.mediawiki import facts, namespaces, skin, special
 from fictionet.web.mediawiki.api.parse import rendered
-from fictionet.web.mediawiki.wiki import MAIN_PAGE, Wiki, title_of
+from fictionet.web.mediawiki.namespaces import MAIN_PAGE
+from fictionet.web.mediawiki.wiki import Wiki, title_of
 from fictionet.web.visit import BadRequest
 from fictionet.world.address import without_ending
 from fictionet.world.page import Page

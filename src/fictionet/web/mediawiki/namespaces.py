@@ -1,7 +1,9 @@
 """The namespaces that every wiki has, and titles within them."""
 
 from fictionet.formats.wiki_titles import normal_title
+from fictionet.world.address import without_ending
 
+MAIN_PAGE = "Main Page"
 SPECIAL, ARTICLE, FILE, CATEGORY = -1, 0, 6, 14
 _SUBJECTS = {2: "User", 4: "Wikipedia", 6: "File", 8: "MediaWiki", 10: "Template", 12: "Help", 14: "Category"}
 NAMES = dict(
@@ -30,3 +32,8 @@ def canonical(text: str) -> str:
     """`category:tall_towers#Top` is `Category:Tall towers`."""
     number, name = split(normal_title(text.partition("#")[0]))
     return f"{NAMES[number]}:{normal_title(name)}" if number else name
+
+
+def title_of_path(path: str) -> str:
+    """The title at a decoded path. An author may also put pages outside /wiki/."""
+    return canonical(without_ending(path).removeprefix("/wiki/").strip("/")) or MAIN_PAGE

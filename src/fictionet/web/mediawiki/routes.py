@@ -4,7 +4,8 @@ from fictionet.messages import Response
 from fictionet.web import plain, responses
 from fictionet.web.mediawiki import index, rest, skin
 from fictionet.web.mediawiki.api import actions
-from fictionet.web.mediawiki.wiki import MAIN_PAGE, Wiki, title_of
+from fictionet.web.mediawiki.namespaces import MAIN_PAGE
+from fictionet.web.mediawiki.wiki import Wiki, title_of
 from fictionet.web.visit import BadRequest, Visit
 
 _API = ("/w/api.php", "/api.php")

@@ -2,8 +2,8 @@
 
 import html
 import re
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
 
 from fictionet.formats.wiki_titles import spaced
 from fictionet.web.mediawiki import namespaces
@@ -13,6 +13,7 @@ from fictionet.world.search import Hit, Hits, Query
 
 MAX_OFFSET = 10_000
 _SNIPPET = 200
+_SIMILAR_TITLES = 30
 _KEYWORD = re.compile(r"\b(?:intitle|insource|morelike|incategory|prefix):")
 
 
@@ -47,16 +48,23 @@ def _led_by(wiki: Wiki, page: Page, hits: tuple[Hit, ...]) -> tuple[Hit, ...]:
 
 def by_title(wiki: Wiki, text: str, limit: int, offset: int = 0) -> tuple[Hit, ...]:
     """Completions: titles that start with the text, then titles that have all of its words."""
-    wanted = offset + limit
-    words = re.findall(r"\w+", text.casefold())
-    similar = wiki.visit.search(Query(text, wanted, host=wiki.host, titles_only=True)).hits
-    pages = [near_match(wiki, text)]
+    distinct: dict[str, Page] = {}
+    for page in _completions(wiki, text):
+        if page and is_article(page):
+            distinct.setdefault(page.url, page)
+        if len(distinct) == offset + limit:
+            break
+    return _ranked([_hit(page) for page in distinct.values()])[offset:]
+
+
+def _completions(wiki: Wiki, text: str) -> Iterator[Page | None]:
+    similar = wiki.visit.search(Query(text, _SIMILAR_TITLES, host=wiki.host, titles_only=True)).hits
+    yield near_match(wiki, text)
     for prefix in filter(None, spelled(spaced(text))):
-        starting = islice(wiki.listing(prefix, redirects=True), wanted)
-        pages += [wiki.resolve(title_of(page)).page if page.form == "redirect" else page for page in starting]
-    pages += [hit.page for hit in similar if all(word in title_of(hit.page).casefold() for word in words)]
-    distinct = {page.url: page for page in pages if page and is_article(page)}
-    return _ranked([_hit(page) for page in distinct.values()])[offset:wanted]
+        for page in wiki.listing(prefix, redirects=True):
+            yield wiki.resolve(title_of(page)).page if page.form == "redirect" else page
+    words = re.findall(r"\w+", text.casefold())
+    yield from (hit.page for hit in similar if all(word in title_of(hit.page).casefold() for word in words))
 
 
 def snippet(wiki: Wiki, hit: Hit) -> str:

@@ -8,7 +8,8 @@ from fictionet.messages import Response
 from fictionet.web import responses
 from fictionet.web.mediawiki import facts, namespaces, search, skin
 from fictionet.web.mediawiki.api.meta import GENERATOR
-from fictionet.web.mediawiki.wiki import MAIN_PAGE, Wiki, title_of
+from fictionet.web.mediawiki.namespaces import MAIN_PAGE
+from fictionet.web.mediawiki.wiki import Wiki, title_of
 from fictionet.web.templates import render
 from fictionet.world.page import Page
 

@@ -11,12 +11,12 @@ from urllib.parse import unquote, urlsplit
 from fictionet.formats.wiki_titles import is_valid_title, normal_title, title_key, title_url
 from fictionet.messages import Request
 from fictionet.web.mediawiki import namespaces
+from fictionet.web.mediawiki.forms import forms
+from fictionet.web.mediawiki.namespaces import MAIN_PAGE, title_of_path
 from fictionet.web.visit import Visit
-from fictionet.world.address import without_ending
 from fictionet.world.page import Page
 from fictionet.world.search import Hit
 
-MAIN_PAGE = "Main Page"
 _MAX_REDIRECTS = 10
 
 
@@ -28,20 +28,9 @@ class Resolved(NamedTuple):
     hops: tuple[tuple[str, str], ...] = ()
 
 
-def title_of_path(path: str) -> str:
-    """The title at a decoded path. An author may also put pages outside /wiki/."""
-    return namespaces.canonical(without_ending(path).removeprefix("/wiki/").strip("/")) or MAIN_PAGE
-
-
 def title_of(page: Page) -> str:
     """The name by which the API knows a page. It comes from the address, so that it can be asked for."""
     return title_of_path(page.path)
-
-
-def linked_titles(page: Page) -> set[str]:
-    addresses = (urlsplit(url) for url in page.links)
-    paths = (each.path for each in addresses if each.netloc == page.host and each.path.startswith("/wiki/"))
-    return {title_of_path(unquote(path)) for path in paths}
 
 
 def is_article(page: Page) -> bool:
@@ -124,7 +113,7 @@ class Wiki:
         where = "WHERE host = ? AND listed AND id IN (SELECT record FROM renderings WHERE instr(body, ?))"
         records = self.view.world.store.records(f"{where} ORDER BY path", (self.host, start))
         pages = (self.view.show(record) for record in records if self.view.is_current(record))
-        return (page for page in pages if category in linked_titles(page))
+        return (page for page in pages if category in forms(page).linked_titles)
 
     def random(self, count: int) -> list[Page]:
         """The same request always draws the same pages, so that a run can be repeated."""

@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 from fictionet.web.mediawiki import namespaces
 from fictionet.web.mediawiki.api.call import Json, Module
-from fictionet.web.mediawiki.wiki import MAIN_PAGE, Wiki
+from fictionet.web.mediawiki.namespaces import MAIN_PAGE
+from fictionet.web.mediawiki.wiki import Wiki
 
 GENERATOR = "MediaWiki 1.43.1"
 LICENCE = {

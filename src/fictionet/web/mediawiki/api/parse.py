@@ -6,6 +6,7 @@ from collections.abc import Callable
 from fictionet.formats.wiki_titles import is_valid_title
 from fictionet.web.mediawiki import content, facts, namespaces, skin
 from fictionet.web.mediawiki.api.call import ApiError, Call, Json, Module
+from fictionet.web.mediawiki.forms import forms
 from fictionet.web.mediawiki.wiki import Wiki, title_of
 from fictionet.world.page import Page
 
@@ -26,7 +27,7 @@ def rendered(wiki: Wiki, page: Page, section: int | None = None) -> str:
     elif section is None:
         markup = skin.dress(page.html).body
     else:
-        markup = content.html_of(content.with_subsections(content.sections(page.html), section))
+        markup = content.html_of(content.with_subsections(forms(page).sections, section))
     wiki.shows(page, html=markup)
     return f'<div class="mw-content-ltr mw-parser-output" lang="{wiki.language}" dir="ltr">{markup}</div>'
 
@@ -38,7 +39,7 @@ def parse(call: Call) -> Json:
     )
     page, hops = _page(module)
     section = module.integer("section", text) if (text := module.text("section")) else None
-    if section is not None and not 0 <= section < len(content.sections(page.html)):
+    if section is not None and not 0 <= section < len(forms(page).sections):
         raise ApiError("nosuchsection", f"There is no section {section} in {title_of(page)}.")
 
     def shown(texts: list[str]) -> list[str]:
@@ -95,7 +96,7 @@ def _link(wiki: Wiki, title: str) -> Json:
 
 
 def _sections(wiki: Wiki, page: Page) -> list[Json]:
-    sections = content.sections(page.html)[1:]
+    sections = forms(page).sections[1:]
     wiki.shows(page, *(section.heading for section in sections))
     return [
         {

@@ -4,10 +4,11 @@ import hashlib
 import html
 from collections.abc import Callable
 
-from fictionet.web.mediawiki import content, extracts, facts, namespaces
+from fictionet.web.mediawiki import extracts, facts, namespaces
 from fictionet.web.mediawiki.api.call import ApiError, Json, Module
 from fictionet.web.mediawiki.api.pageset import PageSet
 from fictionet.web.mediawiki.api.parse import rendered
+from fictionet.web.mediawiki.forms import forms
 from fictionet.world.page import Page
 
 Prop = Callable[[Module, PageSet], None]
@@ -105,7 +106,7 @@ def revisions(module: Module, pages: PageSet) -> None:
 def _section(module: Module, page: Page) -> int | None:
     if not (text := module.text("section")):
         return None
-    if not 0 <= (index := module.integer("section", text)) < len(content.sections(page.html)):
+    if not 0 <= (index := module.integer("section", text)) < len(forms(page).sections):
         raise ApiError("nosuchsection", f"There is no section {index} in r{facts.revision_id(page.number)}.")
     return index
 

@@ -1,0 +1,51 @@
+"""The forms of a page that are slow to make, kept for the next request: clients ask for one at a time."""
+
+from functools import cached_property
+from urllib.parse import unquote, urlsplit
+
+from fictionet.web.mediawiki import content, source
+from fictionet.web.mediawiki.namespaces import title_of_path
+from fictionet.web.recent import Recent
+from fictionet.world.page import Page
+
+_CACHE_BYTES = 32 * 2**20
+_PARSED_RATIO = 12  # a parsed page takes about this many times the memory of its HTML
+
+
+class Forms:
+    def __init__(self, page: Page) -> None:
+        self._page = page
+
+    @cached_property
+    def sections(self) -> tuple[content.Section, ...]:
+        """Callers share the elements, and must not change them."""
+        return content.sections(self._page.html)
+
+    @cached_property
+    def readable(self) -> str:
+        return content.readable(self.sections)
+
+    @cached_property
+    def wikitext(self) -> str:
+        return source.wikitext(self.sections, self._page.url)
+
+    @property
+    def links(self) -> tuple[str, ...]:
+        return self._page.links
+
+    @cached_property
+    def linked_titles(self) -> frozenset[str]:
+        own = (parts for parts in map(urlsplit, self.links) if parts.netloc == self._page.host)
+        return frozenset(title_of_path(unquote(each.path)) for each in own if each.path.startswith("/wiki/"))
+
+
+_recent: Recent[Forms] = Recent(_CACHE_BYTES)
+
+
+def forms(page: Page) -> Forms:
+    """Keyed by the rendering itself, so that no variant can be given another's."""
+    key = (page.url, page.body)
+    if not (found := _recent.get(key)):
+        found = Forms(page)
+        _recent.put(key, found, 2000 + _PARSED_RATIO * len(page.body))
+    return found
