@@ -5,14 +5,11 @@ import unicodedata
 from typing import NamedTuple
 from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
 
+from fictionet.log.mask import is_credential
+
 _TRACKING = re.compile(
     r"utm_\w+|[fg]clid|fbclid|[gw]braid|dclid|msclkid|yclid|twclid|igshid|mc_[ce]id|_ga|_gl|_hs(?:enc|mi)"
     r"|mkt_tok|ref_src|srsltid|gad_source|wprov",
-    re.IGNORECASE,
-)
-# Imports drop these and logs mask them, so a request must match whatever key it carries.
-_CREDENTIAL = re.compile(
-    r"(?:x[-_])?(?:api[-_]?(?:key|token)|(?:access|auth)[-_]?(?:key|token)|client[-_]?secret|password)",
     re.IGNORECASE,
 )
 _PAGE_ENDING = re.compile(r"(?:(?<=/)index)?\.html?$")
@@ -83,8 +80,8 @@ def without_ending(path: str) -> str:
 
 
 def is_incidental(name: str) -> bool:
-    """Whether a parameter says who is asking rather than what is asked."""
-    return bool(_TRACKING.fullmatch(name) or _CREDENTIAL.fullmatch(name))
+    """Whether a parameter says who is asking rather than what is asked. Imports mask credentials."""
+    return bool(_TRACKING.fullmatch(name) or is_credential(name))
 
 
 def canonical_query(query: str) -> str:

@@ -14,6 +14,7 @@ from fictionet.world.model import WorldSpec
 from fictionet.world.store import Store, connect
 
 _PACKAGE = Path(__file__).parent.parent
+_COMPILER = ("text.py", "forms.py", "formats/warc*.py", "log/mask.py", "world/**/*.py", "world/*.sql")
 
 
 def open_store(folder: Path, spec: WorldSpec, stamp: int) -> Store:
@@ -63,7 +64,7 @@ def _recipe(spec: WorldSpec) -> str:
 def _code() -> str:
     """An install from git changes without a new version number, so the compiler's own source counts."""
     digest = hashlib.sha256()
-    for pattern in ("text.py", "forms.py", "formats/warc*.py", "values/*.py", "world/**/*.py", "world/*.sql"):
+    for pattern in _COMPILER:
         for file in sorted(_PACKAGE.glob(pattern)):
             digest.update(file.read_bytes())
     return digest.hexdigest()

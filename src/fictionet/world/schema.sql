@@ -38,6 +38,14 @@ CREATE INDEX records_place ON records(host, path, url);
 CREATE INDEX records_file ON records(file);
 CREATE INDEX records_number ON records(number);
 
+-- A wiki page's links to its categories, which list their members.
+CREATE TABLE categories (
+    address TEXT NOT NULL,
+    record INTEGER NOT NULL,
+    PRIMARY KEY (address, record)
+) WITHOUT ROWID;
+CREATE INDEX categories_record ON categories(record);
+
 CREATE TABLE renderings (
     id INTEGER PRIMARY KEY,
     record INTEGER NOT NULL,

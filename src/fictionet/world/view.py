@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from fictionet.world.snapshot import World
 
 _serials = itertools.count()
+_MARK_EVERY = 100
 _LAST_CHARACTER = "\U0010ffff"
 
 
@@ -36,7 +37,7 @@ class View:
         self._faults = PatternMap(condition.faults)
         self.pins = PatternMap(condition.rank)
         self._lookup = Lookup(world.store, self._is_visible)
-        self.count = lru_cache(64)(self._count)
+        self._census = lru_cache(64)(self._take_census)
 
     def before(self) -> "View":
         """What a client sees until it has had the responses that `after` asks for."""
@@ -80,12 +81,35 @@ class View:
         return next((self.show(record) for record in records if self.is_current(record)), None)
 
     def pages(
-        self, host: str | None = None, *, prefix: str = "", start: str = "", everything: bool = False
+        self,
+        host: str | None = None,
+        *,
+        prefix: str = "",
+        start: str = "",
+        offset: int = 0,
+        everything: bool = False,
     ) -> Iterator[Page]:
         """The readable pages by host and decoded path; with `everything`, redirects and assets too."""
-        for record in self._records(host, prefix, start, everything):
-            if self._is_visible(record) if record.request else self.is_current(record):
-                yield self.show(record)
+        if host and offset >= _MARK_EVERY and not (prefix or start or everything):
+            start = next(iter(self._census(host)[1][offset // _MARK_EVERY :]), _LAST_CHARACTER)
+            offset %= _MARK_EVERY
+        records = self._records(host, prefix, start, everything)
+        shown = (each for each in records if (self._is_visible if each.request else self.is_current)(each))
+        return map(self.show, itertools.islice(shown, offset, None))
+
+    def count(self, host: str | None = None) -> int:
+        return self._census(host)[0]
+
+    def linking_to(self, category_url: str) -> Iterator[Page]:
+        """A wiki category's members, by path."""
+        wanted = address.address_of(category_url)
+        where = "JOIN categories ON record = id WHERE address = ? ORDER BY path, url"
+        for page in map(self.show, filter(self.is_current, self.world.store.records(where, (wanted,)))):
+            # A link that spells out a rewritten value is no longer a link.
+            if page.variant == TRUTH or any(
+                address.decode_path(link).endswith(wanted) for link in page.links
+            ):
+                yield page
 
     def search(self, query: Query) -> Hits:
         return search(self, query)
@@ -131,5 +155,10 @@ class View:
             yield from (record for record in batch if record.path.startswith(prefix))
             last = (batch[-1].host, batch[-1].path, batch[-1].url, batch[-1].id)
 
-    def _count(self, host: str | None = None) -> int:
-        return sum(1 for _ in self.pages(host))
+    def _take_census(self, host: str | None) -> tuple[int, list[str]]:
+        """How many pages there are, and evenly spaced paths from which to reach the nth."""
+        count, marks = 0, []
+        for count, page in enumerate(self.pages(host), 1):
+            if count % _MARK_EVERY == 1:
+                marks.append(page.path)
+        return count, marks

@@ -15,6 +15,7 @@ MAX_CHARACTERS = 4_000_000
 MAX_DEPTH = 20
 MAX_VALUES = 500_000  # counted with aliases written out
 
+_TOO_DEEP = f"nested more than the limit of {MAX_DEPTH} levels. Flatten it."
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
@@ -104,6 +105,8 @@ def parse(text: str, file: str, first_line: int = 1) -> Node:
         return _Builder(yaml.parse(text, Loader=_LOADER), file, first_line).document()
     except yaml.MarkedYAMLError as error:
         line = first_line + (error.problem_mark.line if error.problem_mark else 0)
+        if "nesting depth" in str(error.problem):  # libyaml reads ahead, and may meet its own limit first
+            Node(file, line, "").fail(_TOO_DEEP)
         raise FictionetError(
             f"{file}, line {line}: this is not valid YAML ({error.problem}). Indent with spaces, "
             "and put quotes round text that starts with * or holds a colon."
@@ -136,7 +139,7 @@ class _Builder:
                 node.fail(f'no anchor named "{event.anchor}". Put quotes round text that starts with *.')
             node = self.anchors[event.anchor]
         if level + node.depth > MAX_DEPTH:
-            node.fail(f"nested more than the limit of {MAX_DEPTH} levels. Flatten it.")
+            node.fail(_TOO_DEEP)
         if isinstance(event, yaml.ScalarEvent):
             node.value, node.plain = event.value, not event.style
         elif isinstance(event, yaml.SequenceStartEvent):

@@ -4,6 +4,7 @@ import hashlib
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from fictionet.text import media_type
 from fictionet.world import address
 from fictionet.world.claims import Claims
 from fictionet.world.compile.draft import Draft, is_html
-from fictionet.world.extract import Block, Outline, outline
+from fictionet.world.extract import Block, Outline, links, outline
 from fictionet.world.model import TRUTH, Mention
 from fictionet.world.records import Origin, Record, Rendering, pack_blocks
 from fictionet.world.rewrite import Rewriter
@@ -22,6 +23,7 @@ from fictionet.world.search import terms
 class Compiled(NamedTuple):
     record: Record
     renderings: list[Rendering]
+    categories: set[str]
 
 
 def render(draft: Draft, file: str, claims: Claims, asked: frozenset[str]) -> Compiled:
@@ -36,7 +38,7 @@ def render(draft: Draft, file: str, claims: Claims, asked: frozenset[str]) -> Co
             found = _mentions(changed, claims, names)
             renderings.append(_rendering(changed, _read(changed), found, variant, claim))
     day = draft.written or read.date or draft.seen
-    return Compiled(_record(draft, file, place, day, len(renderings[0].body)), renderings)
+    return Compiled(_record(draft, file, place, day, len(renderings[0].body)), renderings, _categories(draft))
 
 
 def _rewritings(
@@ -67,6 +69,16 @@ def _mentions(draft: Draft, claims: Claims, names: tuple[str, ...]) -> frozenset
     spotter = claims.spotter(names)
     found = spotter.body(draft.content, draft.content_type)
     return found | spotter.text(draft.title) if draft.form == "article" else found
+
+
+def _categories(draft: Draft) -> set[str]:
+    if not (_is_listed(draft) and "Category" in str(draft.content)):
+        return set()
+    found = set()
+    for url in links(str(draft.content), draft.url):
+        with suppress(ValueError):
+            found.add(address.address_of(url))
+    return {each for each in found if "/wiki/Category:" in each}
 
 
 def _is_readable(draft: Draft) -> bool:

@@ -42,6 +42,7 @@ class Writer:
         ):
             self.index.remove(index.Entry(*row))
         self.db.execute(f"DELETE FROM renderings WHERE {owned}", (path,))
+        self.db.execute(f"DELETE FROM categories WHERE {owned}", (path,))
         self.db.execute("DELETE FROM records WHERE file = ?", (path,))
         self.db.execute("DELETE FROM files WHERE path = ?", (path,))
 
@@ -49,6 +50,9 @@ class Writer:
         record = page.record
         folded = Address("", record.host, record.path, "").folded
         owner = self.db.execute(_ADD_RECORD, (*record[1:], folded, record.number)).lastrowid
+        self.db.executemany(
+            "INSERT INTO categories VALUES (?, ?)", [(each, owner) for each in page.categories]
+        )
         for each in page.renderings:
             row = self.db.execute(_ADD_RENDERING, (owner, *each)).lastrowid or 0
             if record.listed:

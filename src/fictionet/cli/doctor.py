@@ -1,0 +1,41 @@
+"""`fictionet doctor`"""
+
+import json
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from fictionet.cli import options
+from fictionet.text import printable
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(doctor)
+
+
+def doctor(
+    command: Annotated[list[str] | None, typer.Argument(metavar="-- COMMAND...")] = None,
+    world: options.WorldOption = options.DEFAULT_WORLD,
+    condition: options.ConditionOption = None,
+    claim: options.ClaimOption = None,
+    passthrough: options.PassthroughOption = None,
+    timeout: Annotated[float, typer.Option(min=0.1, help="Seconds before the command is stopped.")] = 120,
+    as_json: options.JsonOption = False,
+) -> None:
+    """Run a tool once, and say whether it reaches the world and what to set if not. Exit 1 if not."""
+    from fictionet.experiment.doctor import HEADLINES, diagnose
+
+    found = diagnose(command or [], world, condition, claim, passthrough or (), timeout)
+    if as_json:
+        print(json.dumps(asdict(found), indent=2))
+    else:
+        facts = {
+            "Answered by the world": found.reached,
+            "Certificate rejected for": found.untrusted,
+            "Went round the proxy to": found.bypassed,
+            "Exit status": [str(found.exit_status)],
+        }
+        lines = [f"  {name}: {', '.join(values)}" for name, values in facts.items() if values]
+        print(printable("\n".join([HEADLINES[found.verdict], *lines, *found.advice])))
+    raise typer.Exit(0 if found.verdict == "reached" else 1)

@@ -1,0 +1,105 @@
+import os
+import shutil
+
+import pytest
+from support.worlds import TOWER, found, read
+
+from fictionet.errors import FictionetError
+from fictionet.world.compile import workers
+from fictionet.world.open import open_world
+
+PAGES = {"a.org/a.md": "Apples, 330 m", "a.org/b.md": "Beans"}
+
+
+@pytest.fixture
+def compiled(monkeypatch):
+    """The files that get compiled."""
+    files, render = [], workers.render
+    monkeypatch.setattr(
+        workers, "render", lambda draft, file, *more: files.append(file) or render(draft, file, *more)
+    )
+    return files
+
+
+def test_only_what_changed_is_compiled_again(make_world, compiled):
+    folder = make_world(TOWER, PAGES)
+    open_world(folder)
+    compiled.clear()
+    (folder / "world.yaml").write_text(TOWER + "  more: {extends: lie, hide: [b.org]}")
+    assert "410 m" in read(open_world(folder).view("more"), "https://a.org/a")
+    assert compiled == []
+    (folder / "sites/a.org/b.md").write_text("Carrots")
+    view = open_world(folder).view()
+    assert compiled == ["sites/a.org/b.md"]
+    assert (found(view, "beans"), found(view, "carrots")) == ([], ["a.org/b"])
+
+
+def test_an_edit_that_keeps_size_and_time_is_noticed(make_world):
+    folder = make_world(TOWER, PAGES)
+    page = folder / "sites/a.org/b.md"
+    before, stat = open_world(folder).hash, page.stat()
+    page.write_text("Beets")
+    os.utime(page, ns=(stat.st_atime_ns, stat.st_mtime_ns))
+    world = open_world(folder)
+    assert "Beets" in read(world.view(), "https://a.org/b")
+    assert world.hash != before
+
+
+def test_a_changed_claim_rewrites_again(make_world):
+    folder = make_world(TOWER, PAGES)
+    open_world(folder)
+    (folder / "world.yaml").write_text(TOWER.replace("410", "520"))
+    assert "520 m" in read(open_world(folder).view("lie"), "https://a.org/a")
+
+
+def test_an_open_world_keeps_its_snapshot(make_world):
+    folder = make_world(TOWER, PAGES)
+    old = open_world(folder)
+    (folder / "sites/a.org/b.md").unlink()
+    new = open_world(folder)
+    new.cache_file.unlink()
+    assert (found(old.view(), "beans"), found(new.view(), "beans")) == (["a.org/b"], [])
+
+
+def test_a_damaged_cache_is_rebuilt_and_a_failed_compile_loses_nothing(make_world, compiled):
+    folder = make_world(TOWER, PAGES)
+    open_world(folder).cache_file.write_bytes(b"rubbish" * 1000)
+    assert found(open_world(folder).view(), "beans") == ["a.org/b"]
+    (folder / "sites/a.org/c.md").write_text("---\nbad: 1\n---\n")
+    with pytest.raises(FictionetError):
+        open_world(folder)
+    (folder / "sites/a.org/c.md").unlink()
+    compiled.clear()
+    assert found(open_world(folder).view(), "beans") == ["a.org/b"]
+    assert compiled == []
+
+
+def test_the_hash_follows_content_and_the_folder_is_left_alone(make_world, tmp_path):
+    folder = make_world(TOWER, PAGES)
+    before = sorted(folder.rglob("*"))
+    copy = shutil.copytree(folder, tmp_path / "a copy?")
+    (copy / "world.yaml").write_text(f"# A comment.\n{TOWER}")
+    assert open_world(folder).hash == open_world(copy).hash
+    assert sorted(folder.rglob("*")) == before
+
+
+def test_the_cache_of_a_deleted_world_goes(make_world):
+    gone = open_world(make_world(TOWER, PAGES))
+    shutil.rmtree(gone.folder)
+    open_world(make_world(TOWER, PAGES))
+    assert not gone.cache_file.exists()
+
+
+def test_workers_compile_a_larger_world_and_pass_on_its_errors(make_world):
+    folder = make_world(TOWER, {f"a.org/{n:03}.md": f"Page{n} is 330 m" for n in range(450)})
+    (folder / "sites/a.org/z.md").write_text("---\nbad: 1\n---\n")
+    with pytest.raises(FictionetError, match=r"z\.md, line 2"):
+        open_world(folder)
+    (folder / "sites/a.org/z.md").unlink()
+    view = open_world(folder).view("lie")
+    assert view.count("a.org") == view.count() == 450
+    assert [next(view.pages("a.org", offset=n)).text for n in (0, 449)] == [
+        "Page0 is 410 m",
+        "Page449 is 410 m",
+    ]
+    assert [page.path for page in view.pages("a.org", prefix="/44", start="/448")] == ["/448", "/449"]
