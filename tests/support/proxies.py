@@ -39,6 +39,7 @@ def environment(folder):
         **os.environ,
         "HOME": str(folder),
         "PYTHONUNBUFFERED": "1",
+        "PYTHONDONTWRITEBYTECODE": "",  # Compiling the package anew would double each start.
         "PYTHONPATH": os.pathsep.join(filter(None, [watch, os.environ.get("PYTHONPATH")])),
         "LOOKUPS_FILE": str(folder / "lookups.txt"),
     }

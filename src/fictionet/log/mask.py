@@ -60,7 +60,7 @@ def is_credential(name: str) -> bool:
 
 
 def is_secret(name: str, value: str) -> bool:
-    """As `is_credential`, but a short value of plain `key` is taken for something to look up: `?key=tower`."""
+    """As `is_credential`, but a short value of plain `key` is something to look up: `?key=tower`."""
     return is_credential(name) and (name.lower() != "key" or len(value) >= SHORTEST_KEY)
 
 

@@ -3,6 +3,7 @@
 import asyncio
 
 from mitmproxy import ctx
+from mitmproxy.connection import ConnectionState
 from mitmproxy.proxy import commands, mode_specs
 from mitmproxy.proxy.layers.modes import HttpProxy
 from mitmproxy.proxy.mode_servers import ProxyConnectionHandler
@@ -12,6 +13,7 @@ _REGULAR = mode_specs.ProxyMode.parse("regular")
 
 def cut(handler: ProxyConnectionHandler) -> None:
     """End a client's connection now, whatever it is doing."""
+    handler.client.state = ConnectionState.CLOSED
     if io := handler.transports.get(handler.client):
         if isinstance(io.writer, asyncio.StreamWriter):
             io.writer.transport.abort()

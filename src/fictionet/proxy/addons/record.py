@@ -5,6 +5,7 @@ import re
 from weakref import WeakKeyDictionary, WeakSet
 
 from mitmproxy import connection, dns, http, tls
+from mitmproxy.flow import Error
 
 from fictionet.errors import FictionetError
 from fictionet.log.writer import Entry
@@ -52,6 +53,10 @@ class Recorder:
 
     async def response(self, flow: http.HTTPFlow) -> None:
         if not flow.live or flow.response is None or self.is_forwarded(flow):
+            return
+        if not flow.client_conn.connected:  # It was cut off, and mitmproxy has yet to notice.
+            flow.response, flow.error = None, Error(Error.KILLED_MESSAGE)
+            await self.error(flow)
             return
         # The response is held back, so that no failure from here on can let it out unlogged.
         response, flow.response = flow.response, None
