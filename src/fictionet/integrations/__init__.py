@@ -1,0 +1,1 @@
+"""Fictionet inside other tools, which load these modules through their entry points."""
