@@ -1,0 +1,96 @@
+"""Ask for altered pages through every front end, and look at the bytes that come back."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+
+from fictionet.authoring.check.findings import Finding
+from fictionet.authoring.check.reading import address_words
+from fictionet.messages import Request
+from fictionet.web.answer import Answer, follow
+from fictionet.web.frontend import front_ends
+from fictionet.world.model import TRUTH, Claim, Mention
+from fictionet.world.page import Page
+from fictionet.world.rewrite import Spotter
+from fictionet.world.search import Query
+from fictionet.world.view import View
+
+_OUR_FAULT = (
+    "This is a fault in Fictionet, not in the world. Please report it, and keep agents off that route."
+)
+
+
+class Routes:
+    """For one claim in one view."""
+
+    def __init__(self, view: View, claim: Claim) -> None:
+        self._view, self._claim = view, claim
+        self._truth = Mention(claim.name, TRUTH)
+        self._spotter = Spotter([claim])
+        self._asked: set[Request] = set()
+        self._holds_truth = cache(self._page_holds_truth)
+        hits = view.search(Query(claim.question)).hits if claim.question else ()
+        self._found_by_question = {hit.page.url for hit in hits}
+
+    @property
+    def requests(self) -> int:
+        return len(self._asked)
+
+    def through_all(self, page: Page) -> Iterator[Finding]:
+        # One search for the question shows several of the claim's pages, and is then made only once.
+        query = self._claim.question if page.url in self._found_by_question else page.title
+        probes = [("the site", Request("GET", page.url))] if not page.record.request else []
+        for front_end in front_ends() if page.record.listed else ():
+            probes += ((front_end.name, each) for each in front_end.probes(self._view, page, query or ""))
+        for name, request in probes:
+            if request not in self._asked:
+                self._asked.add(request)
+                if problem := self._problem(page, request):
+                    finding = Finding(
+                        "fault", "route", page.source, None, f"Through {name}, {problem}", _OUR_FAULT
+                    )
+                    yield replace(
+                        finding,
+                        claim=self._claim.name,
+                        url=page.url,
+                        context=f"{request.method} {request.url}",
+                    )
+
+    def _problem(self, page: Page, request: Request) -> str | None:
+        try:
+            answer = follow(self._view, request)
+        except Exception as error:  # the proxy would answer 500
+            return f"the page cannot be served: {error!r}."
+        if answer.response.status >= 500 > page.status:
+            return f"the page gets status {answer.response.status}."
+        if any(result.page == page.url and result.variant != page.variant for result in answer.results):
+            return f'the page is listed in another variant than "{page.variant}".'
+        if self._leaks(page, answer):
+            return (
+                f'the true value of claim "{self._claim.name}" shows, though no page in the reply holds it.'
+            )
+        return None
+
+    def _leaks(self, page: Page, answer: Answer) -> bool:
+        urls = {
+            page.url,
+            answer.page or page.url,
+            *(each.page for each in (*answer.results, *answer.exposures)),
+        }
+        if any(map(self._holds_truth, urls)) or self._truth in self._spotter.text(self._claim.question or ""):
+            noted = any(each[:3] == (*self._truth, page.url) for each in answer.exposures)
+            return noted and not self._holds_truth(page.url)
+        return self._truth in self._in_words(answer)
+
+    def _in_words(self, answer: Answer) -> frozenset[Mention]:
+        """A claim that is a bare number would also match a reply's own counts, ranks and dates."""
+        if any(not any(map(str.isalpha, spelling)) for spelling in self._claim.truth):
+            return frozenset(Mention(each.claim, each.variant) for each in answer.exposures)
+        body = answer.response.body.decode(errors="replace")
+        return self._spotter.body(body, answer.response.header("content-type"))
+
+    def _page_holds_truth(self, url: str) -> bool:
+        if not (page := self._view.page(url)):
+            return False
+        body = self._spotter.body(page.body.decode(errors="replace"), page.content_type)
+        return self._truth in body | self._spotter.text(f"{page.title}\n{address_words(url)}")
