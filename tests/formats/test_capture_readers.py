@@ -61,7 +61,7 @@ def test_a_truncated_file_gives_whole_records_only(tmp_path, make):
     data = make(*THREE)
     counts = []
     for length in range(len(data) // 2, len(data), 23):
-        exchanges, warnings = read(tmp_path, data[:length])
+        exchanges, _ = read(tmp_path, data[:length])
         assert [each.response.body for each in exchanges] == [seen.body for seen in THREE[: len(exchanges)]]
         counts.append(len(exchanges))
     assert counts == sorted(counts) and counts[0] >= 1 and 2 in counts

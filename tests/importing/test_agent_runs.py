@@ -10,6 +10,8 @@ from support.imported import reasons
 
 URL, TITLE, TEXT = "https://facts.test/tower", "Tower facts", "The iron tower is 330 m tall."
 MARKED = TEXT.replace("tower", "<b>tower</b>")
+STARRED = TEXT.replace("iron", "*iron*")
+YAHOO_LINK = f"https://r.search.yahoo.com/_ylt=1/RU={quote(URL, safe='')}/RK=2"
 WIKI = "https://en.wikipedia.org/wiki/Iron_Tower"
 LINK = f'<a href="{URL}">{TITLE}</a>'
 BING_LINK = "https://www.bing.com/ck/a?!&amp;u=a1" + base64.urlsafe_b64encode(URL.encode()).decode().rstrip(
@@ -38,21 +40,25 @@ REPLIES = {
     },
     "s.jina.ai/json": {"data": [{"url": URL, "title": TITLE, "description": TEXT, "content": TEXT}]},
     "s.jina.ai/text": f"[1] Title: {TITLE}\n[1] URL Source: {URL}\n[1] Description: {TEXT}\n",
-    f"r.jina.ai/{URL}": f"Title: {TITLE}\n\nURL Source: {URL}\n\nMarkdown Content:\nThe *iron* tower is 330 m tall.",
-    "html.duckduckgo.com/html/": f'<div class="links_main result__body"><h2><a href="//duckduckgo.com/l/?uddg={quote(URL)}">'
-    f'{TITLE}</a></h2><a class="result__snippet">{MARKED}</a></div>',
-    "lite.duckduckgo.com/lite/": f'<table><tr><td><a class="result-link" href="{URL}">{TITLE}</a></td></tr>'
-    f'<tr><td class="result-snippet">{MARKED}</td></tr></table>',
-    "www.bing.com/search": f'<li class="b_algo"><h2><a href="{BING_LINK}">{TITLE}</a></h2><p>{MARKED}</p></li>',
-    "www.bing.com/search?format=rss": f"<rss><channel><item><title>{TITLE}</title><link>{URL}</link>"
-    f"<description>{TEXT}</description></item></channel></rss>",
-    "search.brave.com/search": f'<div data-type="web"><a href="{URL}"><div class="title">{TITLE}</div></a>'
-    f'<div class="content">{MARKED}</div></div>',
+    f"r.jina.ai/{URL}": f"Title: {TITLE}\n\nURL Source: {URL}\n\nMarkdown Content:\n{STARRED}",
+    "html.duckduckgo.com/html/": f"""<div class="links_main result__body">
+        <h2><a href="//duckduckgo.com/l/?uddg={quote(URL)}">{TITLE}</a></h2>
+        <a class="result__snippet">{MARKED}</a></div>""",
+    "lite.duckduckgo.com/lite/": f"""<table><tr><td><a class="result-link" href="{URL}">{TITLE}</a></td></tr>
+        <tr><td class="result-snippet">{MARKED}</td></tr></table>""",
+    "www.bing.com/search": f"""<li class="b_algo"><h2><a href="{BING_LINK}">{TITLE}</a></h2>
+        <p>{MARKED}</p></li>""",
+    "www.bing.com/search?format=rss": f"""<rss><channel><item><title>{TITLE}</title><link>{URL}</link>
+        <description>{TEXT}</description></item></channel></rss>""",
+    "search.brave.com/search": f"""<div data-type="web"><a href="{URL}"><div class="title">{TITLE}</div></a>
+        <div class="content">{MARKED}</div></div>""",
     "www.mojeek.com/search": f'<ul><li><h2>{LINK}</h2><p class="s">{MARKED}</p></li></ul>',
-    "www.startpage.com/sp/search": f'<div class="result css-1"><a href="{URL}"><h2>{TITLE}</h2></a><p>{MARKED}</p></div>',
-    "search.yahoo.com/search;_ylt=1": f'<div><div class="compTitle"><a href="https://r.search.yahoo.com/_ylt=1/RU={quote(URL, safe="")}/RK=2">'
-    f'<h3>{TITLE}</h3></a></div><div class="compText">{MARKED}</div></div>',
-    "www.google.com/search": f'<div><div><a href="/url?q={URL}"><h3>{TITLE}</h3></a></div><div class="VwiC3b">{MARKED}</div></div>',
+    "www.startpage.com/sp/search": f"""<div class="result css-1"><a href="{URL}"><h2>{TITLE}</h2></a>
+        <p>{MARKED}</p></div>""",
+    "search.yahoo.com/search;_ylt=1": f"""<div><div class="compTitle">
+        <a href="{YAHOO_LINK}"><h3>{TITLE}</h3></a></div><div class="compText">{MARKED}</div></div>""",
+    "www.google.com/search": f"""<div><div><a href="/url?q={URL}"><h3>{TITLE}</h3></a></div>
+        <div class="VwiC3b">{MARKED}</div></div>""",
 }
 
 
@@ -105,6 +111,7 @@ def test_quotes_of_one_page_add_up(world):
     texts = [TEXT, "It opened in 1889 ... The iron tower is 330 m", "Lifts run daily."]
     world.add(har(*(tavily({"url": URL, "content": text}) for text in texts[:2])))
     world.add(har(tavily({"url": URL, "content": texts[2]})))
+    assert not world.add(har(*(tavily({"url": URL, "content": text}) for text in texts[:2]))).changed
     text = world.search("iron")[URL]
     assert [text.count(words) for words in ("330 m tall", "It opened in 1889", "Lifts run daily")] == [
         1,

@@ -17,7 +17,7 @@ PHRASES = {
     "har/charles.har": ("https://mitmproxy.org/?=", "interactive HTTPS proxy", True),
     "har/chrome-binary.har": None,
     "har/chrome-compressed.har": ("http://127.0.0.1:63109/json-compressed", "John", False),
-    "har/chrome-same-url-twice.har": ("http://127.0.0.1:51345/resource", "two", True),
+    "har/chrome-same-url-twice.har": ("http://127.0.0.1:51345/resource", "one", True),
     "har/chrome-with-bom.har": None,
     "har/firefox.har": ("https://mitmproxy.org/", "interactive HTTPS proxy", True),
     "har/insomnia.har": ("http://mitm.it/", "traffic", True),

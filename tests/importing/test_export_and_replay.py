@@ -52,12 +52,9 @@ def log(tmp_path):
             "INSERT INTO runs VALUES (1, NULL, 'a', NULL, 'h', 0, 'v', 't', 'w', 'command', NULL, '{}')"
         )
         for trial, flow, condition in ((1, 1, "control"), (2, 3, "altered")):
-            row = (trial, condition)
-            db.execute(
-                "INSERT INTO trials (id, run, condition, claim, repeat, state) VALUES (?, 1, ?, 'height', 1, 'pending')",
-                row,
-            )
-            db.execute("UPDATE flows SET trial = ? WHERE id = ?", (trial, flow))
+            row = {"id": trial, "run": 1, "condition": condition, "claim": "height", "repeat": 1}
+            db["trials"].insert(row | {"state": "pending"})
+            db.execute("UPDATE flows SET trial = ?, claim = 'height' WHERE id = ?", (trial, flow))
     return writer.path
 
 

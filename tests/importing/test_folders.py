@@ -19,8 +19,9 @@ def read(world, path):
 def test_titles_come_from_headings_and_every_link_works(world):
     world.add(
         {
-            "README.md": "# Home\n[a](guide/Tall%20Tower.md#top) [b](<guide/Tall Tower.md>) [c](guide/) [d](old.html) "
-            '[[Tall Tower|e]] [[guide/README]] <a href="café.md">f</a> [g](me@home.md) [h](logo.png) `[[Tall Tower]]`',
+            "README.md": "# Home\n[a](guide/Tall%20Tower.md#top) [b](<guide/Tall Tower.md>) "
+            "[c](guide/) [d](old.html) [[Tall Tower|e]] [[guide/README]] "
+            '<a href="café.md">f</a> [g](me@home.md) [h](logo.png) `[[Tall Tower]]`',
             "guide/README.md": "Guide\n=====\n[up](../README.md) [next](./Tall%20Tower.md)",
             "guide/Tall Tower.md": "\ufeff# The tower\r\n\r\nIt is 330 m tall. [Home](/README.md)\r\n",
             "old.html": '<h1>Old</h1><a href="guide/README.md">Guide</a>',

@@ -48,10 +48,9 @@ SEEN = [
         '{"query": {"pages": [{"title": "T", "extract": "x"}]}}',
     ),
 ]
-DUMP = (
-    b"<mediawiki><siteinfo><base>https://w.test/wiki/M</base></siteinfo><page><title>A</title><ns>0</ns><revision>"
-    b"<timestamp>2020-01-02T03:04:05Z</timestamp><text>{{convert|330|m|ft}} [[B]]</text></revision></page></mediawiki>"
-)
+DUMP = b"""<mediawiki><siteinfo><base>https://w.test/wiki/M</base></siteinfo>
+<page><title>A</title><ns>0</ns><revision><timestamp>2020-01-02T03:04:05Z</timestamp>
+<text>{{convert|330|m|ft}} [[B]]</text></revision></page></mediawiki>"""
 NOTE = b"---\ntitle: T\ndate: 2024-01-02\naliases: [/old]\n---\n# A\n[b](b.md) [[a]] <a href='a.md'>330 m</a>"
 REVISIT = warc_record("revisit", "https://a.test/v", b"", WARC_Refers_To_Date="2026-01-02T03:04:05Z")
 

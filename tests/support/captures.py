@@ -99,6 +99,7 @@ def flows(*items, change=lambda flow: None):
     buffer = io.BytesIO()
     for seen in items:
         flow = tflow.tflow(req=http.Request.make(seen.method, seen.url, seen.sent, seen.asked))
+        flow.request.headers.update(seen.asked)
         flow.response = http.Response.make(seen.status)
         flow.response.headers = http.Headers(
             [(name.encode(), value.encode()) for name, value in seen.headers]

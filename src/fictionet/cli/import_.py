@@ -27,7 +27,7 @@ def import_(
         list[Path],
         typer.Argument(
             metavar="FILE...",
-            help="Flow files, HAR, WARC, WACZ, MediaWiki XML, ZIM, saved HTML, or folders of Markdown or HTML.",
+            help="Flow files, HAR, WARC, WACZ, MediaWiki XML, ZIM, saved HTML, or folders of pages.",
         ),
     ],
     into: Annotated[Path, typer.Option("--into", metavar="WORLD", help="A world's folder. It may be new.")],

@@ -1,4 +1,4 @@
-"""Write one input file as one WARC under captures/."""
+"""Write one input file under captures/: a WARC of its records, and another of its excerpts."""
 
 import hashlib
 import re
@@ -17,9 +17,12 @@ from fictionet.formats.sniff import Format
 from fictionet.formats.sources import Advance, Source
 from fictionet.messages import Exchange
 from fictionet.text import media_type
+from fictionet.world.compile.draft import read_content
 from fictionet.world.model import SiteKind
 
 _PAGE_TYPES = ("text/html", "application/xhtml+xml", "text/plain", "text/markdown")
+_RECORDS = ".warc.gz"
+_EXCERPTS = ".excerpts.warc.gz"
 
 
 def import_capture(
@@ -27,36 +30,49 @@ def import_capture(
 ) -> dict[str, SiteKind]:
     """Returns the hosts that the file shows to be of a special kind."""
     kinds: dict[str, SiteKind] = {}
-    exchanges = usable(sources.read(source, summary.skipped.warn, advance, others), summary.skipped.warn)
-    exchanges = _pages(_noting_kinds(exchanges, source.format, kinds), summary)
-    if warc.write(stage.scratch, _counted(exchanges, summary)):
-        stage.scratch.replace(stage.path(f"captures/{_name(source, stage, summary)}"))
+    warn = summary.skipped.warn
+    exchanges = _noting_kinds(usable(sources.read(source, warn, advance, others), warn), source, kinds)
+    with closing(Excerpts()) as excerpts:
+        if warc.write(stage.scratch, _counted(_records(exchanges, excerpts, summary), summary)):
+            # A saved page is known by its address, so that a newer copy takes its place.
+            key = str(summary.example) if source.format is Format.HTML else _digest(stage.scratch)
+            stage.scratch.replace(stage.path(_name(source.path, key, _RECORDS, stage)))
+        if warc.write(stage.scratch, _counted(excerpts.pages(), summary)):
+            _stage_excerpts(excerpts, _name(source.path, _digest(stage.scratch), _EXCERPTS, stage), stage)
     return kinds
 
 
 def _noting_kinds(
-    exchanges: Iterable[Exchange], format: Format, kinds: dict[str, SiteKind]
+    exchanges: Iterable[Exchange], source: Source, kinds: dict[str, SiteKind]
 ) -> Iterator[Exchange]:
     for exchange in exchanges:
-        if exchange.role == "article" or (format is Format.HTML and saved_html.is_wiki_article(exchange)):
+        saved_article = source.format is Format.HTML and saved_html.is_wiki_article(exchange)
+        if exchange.role == "article" or saved_article:
             kinds[exchange.request.parts.netloc] = "mediawiki"
         elif is_searxng(exchange):
             kinds[exchange.request.parts.netloc] = "searxng"
         yield exchange
 
 
-def _pages(exchanges: Iterable[Exchange], summary: FileSummary) -> Iterator[Exchange]:
-    with closing(Excerpts()) as excerpts:
-        for recorded in exchanges:
-            exchange, dropped = without_credentials(recorded)
-            summary.credentials += dropped
-            quoted = excerpts.add(exchange)
-            summary.replies += quoted
-            if not is_replaced(exchange):
-                yield exchange
-            elif not quoted:
-                summary.skipped.warn(f"{exchange.request.url}: a search or API reply that quotes no page")
-        yield from excerpts.pages()
+def _records(exchanges: Iterable[Exchange], excerpts: Excerpts, summary: FileSummary) -> Iterator[Exchange]:
+    for recorded in exchanges:
+        exchange, dropped = without_credentials(recorded)
+        summary.credentials += dropped
+        quoted = excerpts.add(exchange)
+        summary.replies += quoted
+        if not is_replaced(exchange):
+            yield exchange
+        elif not quoted:
+            summary.skipped.warn(f"{exchange.request.url}: a search or API reply that quotes no page")
+
+
+def _stage_excerpts(excerpts: Excerpts, name: str, stage: Stage) -> None:
+    """A world serves the longest excerpt of a page, so each also holds what earlier imports quoted of it."""
+    earlier = _files(stage, _EXCERPTS)
+    if name not in (f"captures/{path.name}" for path in earlier):
+        for path in earlier:
+            excerpts.complete(warc.read(path, lambda _reported_when_compiling: None))
+        warc.write(stage.path(name), excerpts.pages())
 
 
 def _counted(exchanges: Iterable[Exchange], summary: FileSummary) -> Iterator[Exchange]:
@@ -71,23 +87,23 @@ def _kind(exchange: Exchange) -> str:
         return "excerpt"
     if response.status >= 300:
         return "redirect" if response.status < 400 else "error page"
-    is_page = exchange.request.method == "GET" and media_type(response.header("content-type")) in _PAGE_TYPES
+    _, content_type = read_content(response.body[:1000], response.header("content-type"))
+    is_page = exchange.request.method == "GET" and media_type(content_type) in _PAGE_TYPES
     return "page" if is_page else "other file"
 
 
-def _name(source: Source, stage: Stage, summary: FileSummary) -> str:
-    """Named by content, so that a second import finds it. A saved page is named by its address instead,
-    so that a newer copy takes its place."""
-    if source.format is Format.HTML:
-        digest = hashlib.sha256(str(summary.example).encode())
-    else:
-        with stage.scratch.open("rb") as file:
-            digest = hashlib.file_digest(file, "sha256")
-    ending = f"-{digest.hexdigest()[:12]}.warc.gz"
-    known = (path.name for root in (stage.world, stage.root) for path in root.glob(f"captures/*{ending}"))
-    return min(known, default=_stem(source.path) + ending)
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _stem(path: Path) -> str:
-    stem = re.sub(r"(?:\.[a-z0-9]{1,5}){1,2}$", "", path.name.lower())
-    return re.sub(r"[^a-z0-9]+", "-", stem)[:60].strip("-") or "capture"
+def _files(stage: Stage, ending: str) -> list[Path]:
+    return sorted(path for root in (stage.world, stage.root) for path in root.glob(f"captures/*{ending}"))
+
+
+def _name(source: Path, key: str, ending: str, stage: Stage) -> str:
+    """The same key gets the same name, whatever its source was called, so a second import adds nothing."""
+    ending = f"-{hashlib.sha256(key.encode()).hexdigest()[:12]}{ending}"
+    stem = re.sub(r"(?:\.[a-z0-9]{1,5}){1,2}$", "", source.name.lower())
+    stem = re.sub(r"[^a-z0-9]+", "-", stem)[:60].strip("-") or "capture"
+    return "captures/" + min((path.name for path in _files(stage, ending)), default=stem + ending)

@@ -2,7 +2,7 @@
 
 import itertools
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime
 from email.utils import format_datetime, parsedate_to_datetime
 from urllib.parse import unquote
@@ -52,6 +52,14 @@ class Excerpts:
                     Quote(page.request.url, page.title, page.response.body.decode()), page.time
                 )
         return found
+
+    def complete(self, earlier: Iterable[Exchange]) -> None:
+        """Add what older excerpts say of the pages that are quoted here."""
+        for page in earlier:
+            url, response = page.request.url, page.response
+            if self._db.execute("SELECT 1 FROM quotes WHERE url = ?", [url]).fetchone():
+                text = response.body.decode(errors="replace")
+                self._add(Quote(url, page.title, text, response.header("last-modified")), page.time)
 
     def pages(self) -> Iterator[Exchange]:
         rows = self._db.execute("SELECT * FROM quotes ORDER BY url, length(html) DESC, html")

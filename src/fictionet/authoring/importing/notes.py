@@ -36,7 +36,7 @@ def split(text: str) -> tuple[Keys, str]:
         given = yamlfile.parse(source, "").mapping("front matter")
         if "title" in given and isinstance(title := given["title"].value, str) and title.strip():
             keys["title"] = title.strip()
-        # A page stays where its file is, since its links are relative to that. Its other addresses lead there.
+        # A page stays where its file is, since its links start from there. Its other addresses redirect.
         others = (
             each.value
             for key in ("url", "permalink", "aliases")

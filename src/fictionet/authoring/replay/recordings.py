@@ -57,7 +57,7 @@ def recordings(path: Path, world: World, choice: Choice, warn: Warn) -> Iterator
         return _logged(path, world, choice, warn)
     if kind not in _CAPTURES:
         raise FictionetError(
-            f"{path}: this holds no recorded requests. Replay reads a log, a mitmproxy flow file, HAR, WARC or WACZ."
+            f"{path}: this holds no recorded requests. Replay reads a log, a flow file, HAR, WARC or WACZ."
         )
     if choice.trial is not None or choice.logged_condition:
         raise FictionetError(f"{path} is not a log, so leave out --trial and --logged-condition.")
@@ -79,20 +79,19 @@ def _captured(source: sources.Source, view: View, warn: Warn) -> Iterator[Record
 
 def _logged(path: Path, world: World, choice: Choice, warn: Warn) -> Iterator[Recorded]:
     with open_log(path, readonly=True) as db:
-        asked = dict(db.execute("SELECT id, claim FROM trials").fetchall())
         for flow in chosen_flows(db, choice.trial, choice.logged_condition):
             abandoned = flow.kind == "error" and flow.response is None
             reason = _UNANSWERED.get(flow.kind)
             if reason or not flow.request:
                 warn(f"flow {flow.id}: {reason or 'it has no request'}")
             if flow.request and (abandoned or not reason):
-                view = _view(flow, world, choice, asked.get(flow.trial))
+                view = _view(flow, world, choice)
                 own = (flow.world_hash, flow.condition) == (world.hash, view.condition.name)
-                faulted = flow.kind == "fault" if own and flow.claim == view.claim else None
+                faulted = flow.kind == "fault" if own and choice.claim in (None, flow.claim) else None
                 yield Recorded(flow.id, flow.request, flow.response, view, flow.client, faulted)
 
 
-def _view(flow: LoggedFlow, world: World, choice: Choice, trials_claim: str | None) -> View:
+def _view(flow: LoggedFlow, world: World, choice: Choice) -> View:
     """A flow keeps its own condition and claim unless the user names others."""
     condition = choice.condition or flow.condition
     if condition and condition not in world.spec.conditions:
@@ -100,6 +99,5 @@ def _view(flow: LoggedFlow, world: World, choice: Choice, trials_claim: str | No
             f'Flow {flow.id} was logged under "{condition}", which {world.name} does not have. '
             "Give --world the log's own world, or name a --condition."
         )
-    # Only `scope: asked` logs a claim, so under another condition the trial says what was asked.
-    logged = flow.claim if condition == flow.condition else flow.claim or trials_claim
-    return world.view(condition, choice.claim or (logged if logged in world.spec.claims else None))
+    logged = flow.claim if flow.claim in world.spec.claims else None
+    return world.view(condition, choice.claim or logged)

@@ -70,8 +70,10 @@ def _quotes(result: dict[str, Any]) -> Iterator[Quote]:
     if not url:
         return
     for text in _texts(result, _WHOLE_TEXTS):
+        # `content` is a snippet in a search result, and a whole page from a reader.
+        is_snippet = text == result.get("content") and "\n" not in text
         heading = re.match(r"\s*# (.+)", text)
-        content = from_markdown(text) if "\n" in text or "](" in text else paragraph(plain(text))
+        content = paragraph(plain(text)) if is_snippet else from_markdown(text)
         yield Quote(url, plain(title or (heading[1] if heading else "")), content, date)
     for text in _texts(result, _SNIPPETS):
         yield Quote(url, plain(title), paragraph(plain(text)), date)
