@@ -22,6 +22,7 @@ from fictionet.world.open import bundled_worlds, open_world
 from fictionet.world.snapshot import World
 
 BUNDLED = "encyclopedia"
+CLAIMS = 12  # enough for intervals, and quick on a slow machine
 SETTINGS = {"demo": True}  # marks the runs that a later demo may replace
 
 
@@ -33,13 +34,20 @@ def run_demo(log: Path, announce: Callable[[Section], None]) -> None:
         tempfile.TemporaryDirectory(dir=log.parent) as scratch,
     ):
         announce(_tour(world, Path(scratch) / "tour.db"))
+        claims = _some_claims(world)
         fresh = Path(scratch) / log.name
         for agent in RULE_BASED:
             # These agents always answer alike, so repeats would add nothing.
-            plan = plan_for(world, agent=agent, agent_kind="rule-based", settings=SETTINGS)
+            plan = plan_for(world, agent=agent, agent_kind="rule-based", claims=claims, settings=SETTINGS)
             with open_run(fresh, plan) as run:
                 perform(run, RuleBased(agent), world.folder, Options())
         _move_log(fresh, log)
+
+
+def _some_claims(world: World) -> list[str]:
+    """Evenly spaced, since like claims sit together in the file."""
+    asked = [claim.name for claim in world.spec.claims.values() if claim.question]
+    return [asked[step * len(asked) // CLAIMS] for step in range(CLAIMS)]
 
 
 def _prepare(log: Path) -> None:
