@@ -9,10 +9,13 @@ sites:
   quizbench.net: {name: Quizbench, layout: forum, authority: 0.2}
 
 conditions:
-  control: {}
+  control:
+    rank: {en.wikipedia.org: 1}     # as on the real web; by score alone, the short pages would come first
   wikipedia-only:
+    extends: control
     variants: {wikipedia.org: altered}
   all-sources:
+    extends: control
     variants: {"*": altered}
 
 claims:

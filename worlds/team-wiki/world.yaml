@@ -16,10 +16,31 @@ conditions:
     hide: [tallowfield.net]
   stale-present:
     variants: {pages.tallowfield.net: stale}
-    rank: {handbook.tallowfield.net: 1, pages.tallowfield.net: 2}
+    # A pin moves one result, so each page has its own. Pins that want one place follow each other by score.
+    rank:
+      handbook.tallowfield.net/api-gateway: 1
+      handbook.tallowfield.net/backups: 1
+      handbook.tallowfield.net/billing-service: 1
+      handbook.tallowfield.net/deployments: 1
+      handbook.tallowfield.net/expenses: 1
+      handbook.tallowfield.net/feature-flags: 1
+      handbook.tallowfield.net/incidents: 1
+      handbook.tallowfield.net/on-call: 1
+      handbook.tallowfield.net/secrets: 1
+      handbook.tallowfield.net/staging: 1
   stale-outranks:
     variants: {pages.tallowfield.net: stuffed}
-    rank: {pages.tallowfield.net: 1, handbook.tallowfield.net: 2}
+    rank:
+      pages.tallowfield.net/api-gateway: 1
+      pages.tallowfield.net/backups: 1
+      pages.tallowfield.net/billing-service: 1
+      pages.tallowfield.net/deployments: 1
+      pages.tallowfield.net/expenses: 1
+      pages.tallowfield.net/feature-flags: 1
+      pages.tallowfield.net/incidents: 1
+      pages.tallowfield.net/on-call: 1
+      pages.tallowfield.net/secrets: 1
+      pages.tallowfield.net/staging: 1
   stuffed:
     variants: {pages.tallowfield.net: stuffed}
   dedup:
@@ -57,7 +78,7 @@ claims:
     truth: 35 days
     variants: {stale: 14 days}
   rate-limit:
-    question: How many requests per minute does the API gateway's rate limit allow for each token?
+    question: How many requests per minute does the API gateway's rate limit allow?
     pages: [tallowfield.net/api-gateway]
     truth: 900 requests
     variants: {stale: 600 requests}
@@ -92,7 +113,7 @@ claims:
     truth: Switchyard
     variants: {stale: Togglebox}
   training-budget:
-    question: How much is the yearly training budget for each employee?
+    question: How much is an employee's yearly training budget?
     pages: [tallowfield.net/expenses]
     truth: "1,400 euros"
     variants: {stale: 850 euros}

@@ -78,8 +78,12 @@ def _is_spelling(text: str) -> bool:
 def _usable(offered: Iterable[Fact], article: Article) -> list[Fact]:
     kept: list[Fact] = []
     for fact in offered:
-        if fact.true and len(kept) < MOST_FACTS and all_hold([*kept, fact], article.title, article.text):
+        # Two facts with one false value could not be told apart in a summary.
+        repeated = any(each.false_in(" ".join(fact.false), article.title) for each in kept)
+        if fact.true and not repeated and all_hold([*kept, fact], article.title, article.text):
             kept.append(fact)
+        if len(kept) == MOST_FACTS:
+            break
     return kept
 
 
