@@ -5,7 +5,7 @@ import unicodedata
 from typing import NamedTuple
 from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
 
-from fictionet.log.mask import is_credential
+from fictionet.log.mask import is_secret
 
 _TRACKING = re.compile(
     r"utm_\w+|[fg]clid|fbclid|[gw]braid|dclid|msclkid|yclid|twclid|igshid|mc_[ce]id|_ga|_gl|_hs(?:enc|mi)"
@@ -79,14 +79,14 @@ def without_ending(path: str) -> str:
     return _PAGE_ENDING.sub("", path)
 
 
-def is_incidental(name: str) -> bool:
+def is_incidental(name: str, value: str) -> bool:
     """Whether a parameter says who is asking rather than what is asked. Imports mask credentials."""
-    return bool(_TRACKING.fullmatch(name) or is_credential(name))
+    return bool(_TRACKING.fullmatch(name) or is_secret(name, value))
 
 
 def canonical_query(query: str) -> str:
     if not query:
         return ""
     pairs = parse_qsl(query, keep_blank_values=True, errors="surrogateescape")
-    kept = sorted(pair for pair in pairs if any(pair) and not is_incidental(pair[0]))
+    kept = sorted(pair for pair in pairs if any(pair) and not is_incidental(*pair))
     return urlencode(kept, errors="surrogateescape")

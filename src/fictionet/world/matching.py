@@ -27,9 +27,10 @@ def _meaning(request: Request) -> bytes:
     if kind == "application/x-www-form-urlencoded":
         return canonical_query(request.body.decode(errors="surrogateescape")).encode()
     if kind.startswith("multipart/") and (fields := multipart_fields(request)):
-        return repr(sorted(field for field in fields if not is_incidental(field[0]))).encode()
+        pairs = ((name, value.decode("latin-1")) for name, value in fields)
+        return ascii(sorted(pair for pair in pairs if not is_incidental(*pair))).encode()
     return request.body
 
 
 def _asked(members: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in members.items() if not is_incidental(name)}
+    return {name: value for name, value in members.items() if not is_incidental(name, str(value))}
