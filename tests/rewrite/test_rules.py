@@ -1,8 +1,10 @@
 """The rules of docs/rewriting.md, one small input each."""
 
+import base64
 import csv
 import io
 import json
+import random
 from xml.etree import ElementTree
 
 import pytest
@@ -28,7 +30,7 @@ HIDING_PLACES = {
     "text/html": [
         "It is 330 m.",
         "(330 m)",
-        "300-330 m, 300–330 m, ~330 m, - 330 m",
+        "300-330 m, 300 -330 m, 300–330 m, ~330 m, - 330 m",
         "330 m/1,083 ft",
         "330\r\n   metres",
         "330&nbsp;m 330&#160;m 330&#xA0;m 330\u202fm 330&thinsp;m 330&nbspm",
@@ -84,7 +86,13 @@ HIDING_PLACES = {
         "<d><![CDATA[<b>330</b> m]]></d>",
         '<tower type="330 m"><rank>1</rank><size>330 m</size></tower>',
     ],
-    "text/markdown": ["**330** m, _330 m_, `330 m`", "|330 m|", "[330](/a) [m](/b)", "330[note 2] m", "'''330''' m, [[330]] m"],
+    "text/markdown": [
+        "**330** m, _330 m_, `330 m`",
+        "|330 m|",
+        "[330](/a) [m](/b)",
+        "330[note 2] m",
+        "'''330''' m, [[330]] m",
+    ],
     "text/csv": ["rank,height\n1,330 m\n", 'a;b\n"say ""330 m""";2'],
     "text/javascript": ['show("330 m")'],
     "": ["330 m", '{"a":"x\\n330 m"}', "<b>330</b> m"],
@@ -175,6 +183,12 @@ def test_a_bare_number_is_a_value_only_where_it_can_be_read():
     assert swapping("330", "410").body(machinery + data, "text/html") == machinery + data.replace(
         "330", "410"
     )
+
+
+def test_base64_is_not_text():
+    noise = base64.b64encode(random.Random(0).randbytes(60)).decode()
+    source = json.dumps({"picture": f"{noise}/42+{noise}"})
+    assert swapping("42", "57").body(source, "application/json") == source
 
 
 def test_the_longest_spelling_wins_and_nothing_is_swapped_twice():

@@ -44,7 +44,8 @@ class Tab:
                 ready, _, _ = select.select(
                     [self._process.stdout], [], [], max(0, deadline - time.monotonic())
                 )
-                assert ready and (more := self._process.stdout.read(65536)), f"Chromium never sent {value}"
+                more = self._process.stdout.read(65536) if ready else b""
+                assert more, f"Chromium never sent {value}"
                 self._unread += more
             raw, _, self._unread = self._unread.partition(b"\0")
             if (message := json.loads(raw)).get(key) == value:

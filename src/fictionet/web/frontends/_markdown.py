@@ -17,7 +17,7 @@ _CONVERTER = MarkdownConverter(
 )
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=16)
 def as_markdown(html: str, url: str) -> str:
     """Links are made absolute."""
     soup = BeautifulSoup(f"<body>{html}", "lxml")

@@ -23,7 +23,9 @@ _IN_NUMBER = re.compile(
     """,
     re.VERBOSE,
 )
-_SIGNED = re.compile(r"(?<=[\s(=:\ufdd0-\ufdd4][-−])\0\d|(?<=\w)\0[-−]\d")
+_SIGNED = re.compile(r"(?<=[\s(=:\ufdd0-\ufdd4][-−])(?<!\d\s.)\0\d|(?<=\w)\0[-−]\d")
+_BASE64 = re.compile(r"[A-Za-z0-9+/]+")
+_CASE_CHANGE = re.compile(r"[a-z0-9][A-Z]")
 _UNIT = re.compile(r"\d\s?(?:[kcm]?m|ft|mi|in|yd)\Z", re.IGNORECASE)
 _POWER_OR_RATE = re.compile(rf"[²³]|{RAISE}[23]{LOWER}|/[sh]\b")
 
@@ -32,7 +34,13 @@ def is_whole(text: str, start: int, end: int, *, signs: bool) -> bool:
     """Whether text[start:end] is made of whole tokens. With `signs`, -40 is not 40."""
     if _POWER_OR_RATE.match(text, end) and _UNIT.search(text, start, end):
         return False
-    return _is_edge(text, start, signs) and _is_edge(text, end, False)
+    return _is_edge(text, start, signs) and _is_edge(text, end, False) and not _in_base64(text, start, end)
+
+
+def _in_base64(text: str, start: int, end: int) -> bool:
+    """An embedded picture holds `/42+` by chance. Words do not change case this often."""
+    around = text[max(0, start - _REACH) : end + _REACH]
+    return bool(_BASE64.fullmatch(around)) and len(_CASE_CHANGE.findall(around)) > 5
 
 
 def _is_edge(text: str, position: int, signs: bool) -> bool:
