@@ -94,6 +94,7 @@ def test_an_unknown_file_gets_the_list_of_formats(tmp_path, data):
     ("start", "expected"),
     [
         ("<!-- saved -->\n<!DOCTYPE html><p>x", Format.HTML),
+        ("Notice: stray text<br><p>A page</p>", Format.HTML),
         ('<?xml version="1.0"?>\n<html xmlns="x">', Format.HTML),
         ('<html><p>WARC/1.0 and {"log": {', Format.HTML),
         ('<?xml version="1.0"?>\n<mediawiki xmlns="x">', Format.MEDIAWIKI_XML),
@@ -184,6 +185,11 @@ class TestWarc:
     def test_a_page_that_quotes_a_record_is_one_page(self, tmp_path):
         seen = Seen("https://a.test/spec", b"An example:\r\n\r\n" + warc(THREE[0]))
         assert [each.response.body for each in read(tmp_path, warc(seen))[0]] == [seen.body]
+
+    def test_interim_responses_are_passed_over(self, tmp_path):
+        interim = b"HTTP/1.1 100 Continue\r\n\r\nHTTP/1.1 103 Early Hints\r\nLink: </a>\r\n\r\n"
+        data = warc_record("response", THREE[0].url, interim + http_response(THREE[0]))
+        assert read(tmp_path, data)[0][0].response.body == THREE[0].body
 
     def test_wget_brackets_logs_and_resources(self, tmp_path):
         data = warc_record("response", "<http://a.test>", http_response(THREE[0]))

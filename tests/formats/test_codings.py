@@ -7,7 +7,7 @@ import zlib
 import brotli
 import pytest
 import zstandard
-from support.captures import Seen, har, read, warc, warc_record, zipped
+from support.captures import Seen, har, read, warc, warc_gz, warc_record, zipped
 
 from fictionet.errors import FictionetError
 from fictionet.formats import streams
@@ -75,12 +75,21 @@ def test_a_cut_chunk_is_never_passed_on():
         body_of(b"3\r\n330\r\nff\r\n m", transfer="chunked")
 
 
+def oversized(filler):
+    return gzip.compress(warc_record("response", "http://a.test/", b"", Content_Length=10**12) + filler)
+
+
+def test_a_warc_record_that_is_a_bomb_costs_itself(tmp_path, monkeypatch):
+    monkeypatch.setattr(streams, "MAX_UNPACKED", MIB)
+    good = warc_gz(Seen("https://a.test/", "x"))
+    exchanges, warnings = read(tmp_path, good + oversized(bytes(20 * MIB)) + good)
+    assert len(exchanges) == 2 and "past the limit" in warnings[-1]
+
+
 @pytest.mark.parametrize(
     "pack",
     [
-        lambda filler: gzip.compress(
-            warc_record("response", "http://a.test/", b"", Content_Length=10**12) + filler
-        ),
+        lambda filler: oversized(filler) * 3,
         lambda filler: gzip.compress(b'{"log": {"entries": [' + filler),
         lambda filler: zipped({"a.warc": filler}, zipfile.ZIP_DEFLATED),
     ],

@@ -151,6 +151,17 @@ def test_a_saved_page_may_give_its_own_address_and_a_newer_copy_replaces_it(worl
     assert "Café" in world.text(ONE.url)
 
 
+def test_a_saved_wiki_page_goes_to_its_titles_address(world):
+    world.add(WIKI_PAGE, url="en.m.wikipedia.org/wiki/iron Tower")
+    assert world.text("https://en.wikipedia.org/wiki/Iron_Tower", follows=False)
+
+
+def test_a_plain_cookie_is_not_masked_in_the_page(world):
+    session = "0123456789abcdef0123456789"
+    world.add(har(Seen(ONE.url, f"?lang=en-US {session}", asked={"Cookie": f"s={session}; lang=en-US"})))
+    assert world.text(ONE.url) == "?lang=en-US [masked]"
+
+
 def test_revisits_find_bodies_in_other_files_and_earlier_imports(world):
     digest = {
         "WARC_Payload_Digest": "sha1:X",

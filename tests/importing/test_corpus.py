@@ -72,6 +72,12 @@ def test_a_real_file(corpus, tmp_path, name):
         assert not opened.warnings
 
 
+def extract(world, title, condition):
+    api = f"https://{WIKI}/w/api.php?action=query&format=json&prop=extracts&explaintext=1&titles="
+    (found,) = json.loads(world.text(api + quote(title), condition))["query"]["pages"].values()
+    return " ".join(found["extract"].split())
+
+
 def check_fact(world, fact):
     if "claim" in fact:
         altered = world.text(fact["url"], "altered")
@@ -80,10 +86,10 @@ def check_fact(world, fact):
             " ".join(true.split()) in where for true in fact["claim"]["truth"] for where in (altered, text)
         )
         assert all(other in text for other in fact["claim"]["unrelated"])
+        assert fact["claim"]["altered"][2] in extract(world, fact["url"].rpartition("/")[2], "altered")
     elif "title" in fact:
-        api = f"https://{WIKI}/w/api.php?action=query&format=json&prop=extracts&explaintext=1&titles="
-        (found,) = json.loads(world.text(api + quote(fact["title"])))["query"]["pages"].values()
-        assert fact["contains"] in found["extract"] and "{{" not in found["extract"]
+        text = extract(world, fact["title"], "control")
+        assert fact["contains"] in text and "{{" not in text
     else:
         response = world.ask(fact["url"], follows=False)
         assert response.status == fact["status"] and fact["contains"].encode() in response.body

@@ -135,7 +135,7 @@ def test_counting_agrees_with_the_proxy_in_a_world_that_has_since_grown(served, 
 def test_another_condition_counts_for_each_client(served, log):
     labels = {row["id"]: row["label"] for row in served.proxy.rows()}
     results = replayed(log, served.world.folder, logged_condition="control", condition="late")
-    turns = [each.result for each in results if labels[each.number]][:6]
+    turns = [each.result for each in results if labels[each.flow]][:6]
     assert turns == ["same", "same", "same", "changed", "same", "changed"]
 
 

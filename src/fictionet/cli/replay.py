@@ -75,4 +75,5 @@ def _lines(each: "Replayed") -> list[str]:
         details.append("the world has this address, but for another method or body")
     elif each.nearest:
         details.append(f"nearest: {each.nearest}")
-    return [f"{each.result:8} {each.method} {each.url}", *(f"{'':8} {line}" for line in details)]
+    source = "" if each.flow is None else f"  (flow {each.flow}, under {each.condition})"
+    return [f"{each.result:8} {each.method} {each.url}{source}", *(f"{'':8} {line}" for line in details)]

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from mitmproxy import connection, http
-from mitmproxy.io import FlowWriter, tnetstring
+from mitmproxy.io import tnetstring
 
 from fictionet.formats.codings import decoded, without_framing
 from fictionet.formats.records import (
@@ -55,9 +55,8 @@ def write(path: Path, exchanges: Iterable[Exchange]) -> int:
     """Write a file, and return how many exchanges it holds."""
     count = 0
     with path.open("wb") as stream:
-        writer = FlowWriter(stream)
         for exchange in exchanges:
-            writer.add(_flow(exchange))
+            tnetstring.dump(_flow(exchange).get_state(), stream)
             count += 1
     return count
 

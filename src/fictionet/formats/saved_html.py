@@ -2,9 +2,12 @@
 
 import html
 import re
+from dataclasses import replace
 from pathlib import Path
+from urllib.parse import unquote
 
 from fictionet.errors import FictionetError
+from fictionet.formats import wiki_titles
 from fictionet.formats.records import MAX_BODY, TOO_LARGE, BadRecord, web_url
 from fictionet.messages import Exchange, Request, Response
 from fictionet.text import decode
@@ -13,7 +16,7 @@ _OWN_ADDRESS = (
     re.compile(r"<!-- saved from url=\(\d+\)(https?://\S+)"),
     re.compile(r"<link(?=[^<>]*\brel=[\"']?canonical)[^<>]*\bhref=[\"'](https?://[^\"'<>]+)", re.IGNORECASE),
 )
-_MEDIAWIKI = re.compile(rb"<meta[^<>]{0,100}content=[\"']MediaWiki ")
+_MEDIAWIKI = re.compile(rb"<meta[^<>]{0,100}content=[\"']MediaWiki |\bid=[\"']mw-content-text")
 
 
 def read(path: Path, url: str | None) -> Exchange:
@@ -25,13 +28,18 @@ def read(path: Path, url: str | None) -> Exchange:
     if not (url := url or next(own, None)):
         raise FictionetError("A saved page needs its address. Add --url https://HOST/PATH.")
     try:
-        request = Request("GET", web_url(url))
+        request = Request("GET", web_url(url if "://" in url else f"https://{url}"))
     except BadRecord:
         raise FictionetError(
             f'"{url}" is not a web address. Give one with --url https://HOST/PATH.'
         ) from None
     headers = (("Content-Type", "text/html; charset=utf-8"),)
-    return Exchange(request, Response(200, headers, text.encode(errors="replace")))
+    exchange = Exchange(request, Response(200, headers, text.encode(errors="replace")))
+    if is_wiki_article(exchange):  # a wiki has one address for each title
+        title = wiki_titles.normal_title(unquote(request.path.removeprefix("/wiki/")))
+        host = request.parts.netloc.replace(".m.wikipedia.org", ".wikipedia.org")
+        return replace(exchange, request=Request("GET", wiki_titles.title_url(host, title)))
+    return exchange
 
 
 def is_wiki_article(exchange: Exchange) -> bool:

@@ -53,6 +53,8 @@ _OPENINGS = (
     ),
 )
 _MAY_BE_GZIPPED = (Format.WARC, Format.FLOWS, Format.HAR, Format.MEDIAWIKI_XML)
+# Some pages start with stray text or an unusual tag. JSON and XML that merely quote HTML are not pages.
+_UNTIDY_HTML = re.compile(r"\s*+(?![\[{]|<\?xml|<svg).*?<(?:html|/?body|/p|/h1|/div)[\s>]", re.DOTALL | re.I)
 _LATER_RECORD = re.compile(rb"\r\n\r\nWARC/1\.[01]\r\n")
 
 
@@ -70,6 +72,8 @@ def sniff(path: Path) -> Format:
         return found
     if _LATER_RECORD.search(start):  # only its first record is damaged
         return Format.WARC
+    if not is_binary(start) and _UNTIDY_HTML.match(decode(start[:_START])):
+        return Format.HTML
     problem = (
         "this is not a format that can be imported, or its start is damaged" if start else "the file is empty"
     )

@@ -44,9 +44,7 @@ def _read(source: Source, warn: Warn, advance: Advance, others: Sequence[Source]
     elif source.format is Format.ZIM:
         from fictionet.formats import zim
 
-        if not source.host:
-            raise FictionetError("A ZIM file needs a site to go on. Add --host, such as en.wikipedia.org.")
-        yield from zim.read(source.path, warn, source.host, advance)
+        yield from zim.read(source.path, warn, str(source.host), advance)
     elif source.format is Format.HTML:
         yield saved_html.read(source.path, source.url)
         advance(source.path.stat().st_size)

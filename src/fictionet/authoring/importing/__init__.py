@@ -76,9 +76,9 @@ def _check_sources(sources: list[Source]) -> None:
                 f"{source.path}: this is a SQLite file. If it is a log, run `fictionet export` on it and "
                 f"import the result. The formats are: {FORMATS}."
             )
-        if source.format is Format.FOLDER and not source.host:
+        if source.format in (Format.FOLDER, Format.ZIM) and not source.host:
             raise FictionetError(
-                f"{source.path}: a folder needs a site to go on. Add --host, such as docs.example.org."
+                f"{source.path}: its pages need a site. Add --host, such as docs.example.org."
             )
     if sum(source.format is Format.HTML and bool(source.url) for source in sources) > 1:
         raise FictionetError(

@@ -6,6 +6,7 @@ from dataclasses import replace
 from fictionet.log.mask import MASK, echoes, is_credential, mask_body, mask_headers, mask_url
 from fictionet.messages import Exchange, Request, Response
 
+_LONG_COOKIE = re.compile(r"=((?=[\w.%-]{0,200}\d)[\w.%-]{20,})")
 _ISSUED_TOKEN = re.compile(rb'("(?:access|refresh|id|auth|session)_?[tT]oken"\s*:\s*")[^"]+')
 
 
@@ -13,7 +14,9 @@ def without_credentials(exchange: Exchange) -> tuple[Exchange, bool]:
     """The exchange as a world may keep it, and whether it held any."""
     request, response = exchange.request, exchange.response
     found: set[str] = set()
-    mask_headers(request.headers, found)
+    mask_headers(tuple(pair for pair in request.headers if pair[0].lower() != "cookie"), found)
+    # A cookie such as `lang=en-US` is no secret, and masking it in the page would break the page.
+    found.update(_LONG_COOKIE.findall(request.header("cookie")))
     url, sent = _url(request.url, found), mask_body(request.body, found)
     received = response.body
     if "json" in response.header("content-type"):
@@ -31,7 +34,7 @@ def without_credentials(exchange: Exchange) -> tuple[Exchange, bool]:
     # Of a request's headers, matching needs only the one that says how to read its body.
     kept = tuple(pair for pair in request.headers if pair[0].lower() == "content-type")
     clean = Response(response.status, headers, received)
-    held_any = bool(found) or clean != response
+    held_any = bool(found or request.header("cookie")) or clean != response
     return replace(exchange, request=Request(request.method, url, kept, sent), response=clean), held_any
 
 

@@ -1,5 +1,6 @@
 """What an import took, and what it left out and why."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -24,7 +25,8 @@ class Omissions:
         where, _, reason = message.rpartition(": ")
         skipped = self.by_reason.setdefault(reason, Skipped())
         skipped.count += 1
-        where = where.partition("?")[0] if "://" in where else where  # a query may hold a key
+        if "://" in where:  # without what may hold a key
+            where = re.sub(r"(?<=://)[^/]*@", "", where.partition("?")[0][:2000])
         if len(skipped.examples) < EXAMPLES and where[:_LONGEST_EXAMPLE] not in skipped.examples:
             skipped.examples.append(where[:_LONGEST_EXAMPLE])
 

@@ -14,7 +14,7 @@ VERDICTS: tuple[Verdict, ...] = ("same", "changed", "missing")
 
 
 class Replayed(NamedTuple):
-    number: int  # a flow's id, or its place among a capture's requests
+    flow: int | None  # its id, if it is from a log
     method: str
     url: str
     condition: str
@@ -41,7 +41,7 @@ def replay(recordings: Iterable[Recorded]) -> Iterator[Replayed]:
         diff = difference(request.url, before, found.response)
         missing = bool(diff) and found.kind == "not_found" and before.status != found.response.status
         yield Replayed(
-            recorded.number,
+            recorded.flow,
             request.method,
             request.url,
             view.condition.name,

@@ -27,7 +27,7 @@ _UNANSWERED = {
 
 
 class Recorded(NamedTuple):
-    number: int
+    flow: int | None
     request: Request
     response: Response | None
     view: View
@@ -65,7 +65,7 @@ def recordings(path: Path, world: World, choice: Choice, warn: Warn) -> Iterator
 
 
 def _captured(source: sources.Source, view: View, warn: Warn) -> Iterator[Recorded]:
-    for number, recorded in enumerate(usable(sources.read(source, warn, lambda _: None), warn), 1):
+    for recorded in usable(sources.read(source, warn, lambda _: None), warn):
         if recorded.role != "captured":
             warn(f"{recorded.request.url}: an imported article, not a recorded request")
             continue
@@ -74,7 +74,7 @@ def _captured(source: sources.Source, view: View, warn: Warn) -> Iterator[Record
         headers = tuple(
             pair for pair in recorded.request.headers if not pair[0].lower().startswith(("if-", "range"))
         )
-        yield Recorded(number, replace(exchange.request, headers=headers), exchange.response, view)
+        yield Recorded(None, replace(exchange.request, headers=headers), exchange.response, view)
 
 
 def _logged(path: Path, world: World, choice: Choice, warn: Warn) -> Iterator[Recorded]:

@@ -82,7 +82,7 @@ def _response(message: dict[str, Any], method: str) -> Response:
         raise BadRecord(NO_RESPONSE)
     content = message.get("content") or {}
     headers = _headers(message, content.get("mimeType"))
-    if (target := message.get("redirectURL")) and not header(headers, "location"):
+    if 300 <= status < 400 and (target := message.get("redirectURL")) and not header(headers, "location"):
         headers += (("Location", str(target)),)
     text = content.get("text")
     if not text:

@@ -7,7 +7,7 @@ from typing import Any
 
 from fictionet.formats.replies.quotes import Quote, from_markdown, paragraph, plain
 from fictionet.messages import Exchange
-from fictionet.text import decode
+from fictionet.text import decode, is_binary
 
 _ROUTES = re.compile(
     r"api\.tavily\.com/(?:search|extract|crawl)|google\.serper\.dev/|api\.search\.brave\.com/res/"
@@ -40,7 +40,7 @@ def is_searxng(exchange: Exchange) -> bool:
 
 def quotes(exchange: Exchange) -> Iterator[Quote]:
     reply = _json(exchange.response.body)
-    if reply is None and exchange.request.host.endswith(".jina.ai"):
+    if reply is None and exchange.request.host.endswith(".jina.ai") and not is_binary(exchange.response.body):
         reply = _reader_pages(decode(exchange.response.body), exchange.request.url.split("/", 3)[3])
     waiting = [reply]
     while waiting:
@@ -67,7 +67,7 @@ def _texts(result: dict[str, Any], keys: tuple[str, ...]) -> list[str]:
 
 def _quotes(result: dict[str, Any]) -> Iterator[Quote]:
     url, title, date = (next(iter(_texts(result, keys)), "") for keys in (_ADDRESSES, ("title",), _DATES))
-    if not url:
+    if not url or "returned error" in str(result.get("warning")):  # a reader quotes error pages too
         return
     for text in _texts(result, _WHOLE_TEXTS):
         # `content` is a snippet in a search result, and a whole page from a reader.
@@ -86,7 +86,7 @@ def _reader_pages(text: str, asked: str) -> list[dict[str, str]]:
         head, marker, content = text.partition("Markdown Content:")
         fields = _READER_FIELD.split(head)[1:] if marker else []
         page = {
-            names.get(name, name): value.strip()
+            names.get(name, name.lower()): value.strip()
             for name, value in zip(fields[::2], fields[1::2], strict=True)
         }
         return [{"url": asked, **page, "markdown": content.strip() if marker else text}]
@@ -95,5 +95,5 @@ def _reader_pages(text: str, asked: str) -> list[dict[str, str]]:
     for name, value in zip(fields[::2], fields[1::2], strict=True):
         if name == "Title" or not pages:
             pages.append({})
-        pages[-1]["markdown" if name == "Markdown Content" else names.get(name, name)] = value.strip()
+        pages[-1]["markdown" if name == "Markdown Content" else names.get(name, name.lower())] = value.strip()
     return pages

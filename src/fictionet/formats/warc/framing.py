@@ -12,20 +12,26 @@ from typing import NamedTuple
 
 from warcio.statusandheaders import StatusAndHeadersParser
 
+from fictionet.errors import FictionetError
 from fictionet.formats.codings import GZIP_MAGIC
 from fictionet.formats.records import MAX_BODY, MAX_HEAD, MIB, TOO_LARGE, BadRecord, Warn
-from fictionet.formats.streams import CHUNK, Window, check_ratio
+from fictionet.formats.streams import CHUNK, MAX_RATIO, Window, check_ratio
 from fictionet.messages import Headers
+
+MAX_BOMBS = 2
+MAX_DAMAGED = 100  # gzip members in a row
 
 _START = re.compile(rb"WARC/[01]\.\d\d?\r?\n")
 _BLANK_LINE = re.compile(rb"\n\r?\n")
 _RECORD_END = re.compile(rb"[\r\n]*(?:WARC/|\Z)")
+_INTERIM = re.compile(rb"(?:HTTP/\S+ 10[023]\b(?:[^\r\n]*+\r?\n)+?\r?\n(?=HTTP/))+")  # such as 100 Continue
 _HELD = 8 * MIB
 
 
 class Record(NamedTuple):
     fields: dict[str, str]  # by lower-case name
-    block: bytes
+    head: bytes  # of the HTTP message in it; a resource has none
+    body: bytes
 
     @property
     def uri(self) -> str:
@@ -38,8 +44,19 @@ def records(chunks: Iterator[bytes], warn: Warn) -> Iterator[Record]:
     raw.fill(len(GZIP_MAGIC))
     window = Window(_gunzip(raw, warn)) if raw.data.startswith(GZIP_MAGIC) else raw
     expected = True  # after a bad record, its remains need no second warning
+    bombs = 0
     while True:
-        found, skipped = _seek_record(window, raw)
+        try:
+            found, skipped = _seek_record(window, raw)
+        except FictionetError:
+            if window is raw or (bombs := bombs + 1) > MAX_BOMBS:
+                raise
+            # The next gzip member can be found without unpacking the rest of this one.
+            warn(f"a record: it unpacks to more than {MAX_RATIO} times its size, which is past the limit")
+            raw.drop(1)
+            _seek_member(raw)
+            window, expected = Window(_gunzip(raw, warn)), False
+            continue
         if skipped and expected:
             warn("between records: bytes that are not a WARC record")
         if not found:
@@ -47,28 +64,20 @@ def records(chunks: Iterator[bytes], warn: Warn) -> Iterator[Record]:
         fields: dict[str, str] = {}
         try:
             fields = _take_fields(window)
-            record = Record(fields, _take_block(window, fields.get("content-length", "")))
+            record = Record(fields, *_take_message(window, fields))
         except BadRecord as reason:
             warn(f"{_uri(fields) or 'a record'}: {reason}")
             expected = False
         else:
             expected = True
             yield record
+            del record
 
 
 def parse_head(head: bytes) -> tuple[str, Headers]:
     """The first line and the headers of a WARC record or an HTTP message."""
     parsed = StatusAndHeadersParser([], verify=False).parse(io.BytesIO(head + b"\r\n\r\n"))
     return f"{parsed.protocol} {parsed.statusline}", tuple((name, value) for name, value in parsed.headers)
-
-
-def split_message(block: bytes) -> tuple[str, Headers, bytes]:
-    """The first line, headers and body of an HTTP message."""
-    blank = _BLANK_LINE.search(block, 0, MAX_HEAD)
-    if not blank and len(block) > MAX_HEAD:
-        raise BadRecord("its headers are too long")
-    end = blank.end() if blank else len(block)
-    return *parse_head(block[:end]), block[end:]
 
 
 def _uri(fields: dict[str, str]) -> str:
@@ -101,7 +110,22 @@ def _take_fields(window: Window) -> dict[str, str]:
     return {name.lower(): value for name, value in headers}
 
 
-def _take_block(window: Window, declared: str) -> bytes:
+def _take_message(window: Window, fields: dict[str, str]) -> tuple[bytes, bytes]:
+    """Head and body are taken separately, so that a large body need not be copied again."""
+    length = _checked_length(window, fields.get("content-length", ""))
+    if fields.get("warc-type") not in ("request", "response", "revisit"):
+        return b"", window.take(length)
+    if interim := _INTERIM.match(window.data, 0, min(length, MAX_HEAD)):
+        window.drop(interim.end())
+        length -= interim.end()
+    blank = _BLANK_LINE.search(window.data, 0, min(length, MAX_HEAD))
+    if not blank and length > MAX_HEAD:
+        raise BadRecord("its headers are too long")
+    end = blank.end() if blank else length
+    return window.take(end), window.take(length - end)
+
+
+def _checked_length(window: Window, declared: str) -> int:
     if not re.fullmatch(r"[0-9]{1,18}", declared):
         raise BadRecord("it has no valid length")
     length = int(declared)
@@ -113,7 +137,7 @@ def _take_block(window: Window, declared: str) -> bytes:
     after = bytes(window.data[length : length + 64])
     if not _RECORD_END.match(after) and (not after.startswith(b"\r\n\r\n") or _inside_next(window, length)):
         raise BadRecord("its length is wrong")
-    return window.take(length)
+    return length
 
 
 def _inside_next(window: Window, length: int) -> bool:
@@ -122,13 +146,18 @@ def _inside_next(window: Window, length: int) -> bool:
 
 
 def _gunzip(raw: Window, warn: Warn) -> Iterator[bytes]:
+    damaged = 0
     while raw.fill(1):
         if raw.data[0] in b"\0\r\n":  # padding
             _seek_member(raw)
             continue
         try:
             yield from _member(raw)
+            damaged = 0
         except zlib.error:
+            if (damaged := damaged + 1) > MAX_DAMAGED:
+                warn("the rest of the file: its compressed data is damaged")
+                return
             warn("a record: its compressed data is damaged")
             _seek_member(raw)
         except EOFError:

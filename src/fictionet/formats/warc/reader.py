@@ -11,7 +11,7 @@ from urllib.parse import unquote
 from fictionet.formats.codings import decoded
 from fictionet.formats.records import MIB, BadRecord, Warn, parse_time, web_url
 from fictionet.formats.streams import file_chunks
-from fictionet.formats.warc.framing import Record, records, split_message
+from fictionet.formats.warc.framing import Record, parse_head, records
 from fictionet.formats.warc.revisits import Revisits
 from fictionet.messages import Exchange, Request, Response
 
@@ -70,14 +70,14 @@ def _pairs(found: Iterable[Record]) -> Iterator[_Pair]:
             pairs.append(_Pair(record, request))
         while pairs and (pairs[0].request or len(pairs) > _NEARBY_RECORDS or _size(pairs) > _NEARBY_BYTES):
             yield pairs.popleft()
-        while len(requests) > 1 and sum(len(each.block) for each in requests) > _NEARBY_BYTES:
+        while len(requests) > 1 and sum(len(each.body) for each in requests) > _NEARBY_BYTES:
             requests.popleft()
     yield from pairs
 
 
 def _size(pairs: deque[_Pair]) -> int:
     """The bytes held, but for the newest record, whose request may come next."""
-    return sum(len(pair.response.block) for pair in pairs) - len(pairs[-1].response.block)
+    return sum(len(pair.response.body) for pair in pairs) - len(pairs[-1].response.body)
 
 
 def _belong(request: Record, response: Record) -> bool:
@@ -99,23 +99,21 @@ def _exchange(pair: _Pair) -> Exchange:
 
 
 def _request(url: str, record: Record | None) -> Request:
-    if record is None or not record.block.strip():
+    if record is None or not record.head.strip():
         return Request("GET", url)
-    line, headers, body = split_message(record.block)
-    return Request(line.split(" ")[0].upper() or "GET", url, *decoded(headers, body))
+    line, headers = parse_head(record.head)
+    return Request(line.split(" ")[0].upper() or "GET", url, *decoded(headers, record.body))
 
 
 def _response(record: Record) -> Response:
     kind = record.fields["warc-type"]
     if kind == "resource":
-        return Response(200, (("Content-Type", record.fields.get("content-type", "")),), record.block)
-    if kind == "revisit" and not record.block.strip():
+        return Response(200, (("Content-Type", record.fields.get("content-type", "")),), record.body)
+    if kind == "revisit" and not record.head.strip():
         return Response(304)
     if kind == "response" and "warc-truncated" in record.fields:
         raise BadRecord("the crawler kept only part of it")
-    line, headers, body = split_message(record.block)
-    if line.split(" ")[1].startswith("10") and body.startswith(b"HTTP/"):  # such as 100 Continue
-        line, headers, body = split_message(body)
+    line, headers = parse_head(record.head)
     if not (status := _STATUS.match(line)):
         raise BadRecord("not an HTTP response")
-    return Response(int(status[1]), *decoded(headers, b"" if kind == "revisit" else body))
+    return Response(int(status[1]), *decoded(headers, b"" if kind == "revisit" else record.body))

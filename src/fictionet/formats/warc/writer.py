@@ -5,13 +5,14 @@ import hashlib
 import re
 import uuid
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from http.client import responses
 from pathlib import Path
 from urllib.parse import quote
 
 from fictionet.formats.codings import without_framing
 from fictionet.formats.records import format_time
+from fictionet.formats.streams import CHUNK
 from fictionet.messages import Exchange, Headers
 
 _TOKEN = re.compile(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+")
@@ -23,11 +24,11 @@ def write(path: Path, exchanges: Iterable[Exchange]) -> int:
     count = 0
     with path.open("wb") as stream:
         for count, exchange in enumerate(exchanges, 1):
-            stream.write(encode(exchange, count))
+            stream.writelines(_records(exchange, count))
     return count
 
 
-def encode(exchange: Exchange, number: int) -> bytes:
+def _records(exchange: Exchange, number: int) -> Iterator[bytes]:
     """A response record and its request record. `number` keeps the ids of equal exchanges apart."""
     request, response = exchange.request, exchange.response
     url = quote(request.url, safe=bytes(range(33, 127)), errors="replace")
@@ -43,7 +44,7 @@ def encode(exchange: Exchange, number: int) -> bytes:
         fields += (("Fictionet-Title", quote(exchange.title, errors="replace")),)
     line = f"HTTP/1.1 {response.status} {responses.get(response.status, 'Unknown')}"
     headers = (*without_framing(response.headers), ("Content-Length", str(len(response.body))))
-    first = _record("response", fields, _head(line, headers), response.body)
+    yield from _record("response", fields, _head(line, headers), response.body)
 
     fields = (("WARC-Record-ID", request_id), *shared, ("WARC-Concurrent-To", response_id))
     line = f"{request.method} {request.path}{'?' * bool(request.parts.query)}{request.parts.query} HTTP/1.1"
@@ -52,10 +53,10 @@ def encode(exchange: Exchange, number: int) -> bytes:
         headers = (("Host", request.parts.netloc), *headers)
     if request.body:
         headers += (("Content-Length", str(len(request.body))),)
-    return first + _record("request", fields, _head(line, headers), request.body)
+    yield from _record("request", fields, _head(line, headers), request.body)
 
 
-def _record(kind: str, fields: Headers, head: bytes, body: bytes) -> bytes:
+def _record(kind: str, fields: Headers, head: bytes, body: bytes) -> Iterator[bytes]:
     fields = (
         ("WARC-Type", kind),
         *fields,
@@ -63,8 +64,10 @@ def _record(kind: str, fields: Headers, head: bytes, body: bytes) -> bytes:
         ("Content-Length", str(len(head) + len(body))),
     )
     packer = zlib.compressobj(4, wbits=16 + zlib.MAX_WBITS)
-    pieces = [packer.compress(piece) for piece in (_head("WARC/1.1", fields), head, body, b"\r\n\r\n")]
-    return b"".join([*pieces, packer.flush()])
+    yield packer.compress(_head("WARC/1.1", fields) + head)
+    for start in range(0, len(body), CHUNK):
+        yield packer.compress(body[start : start + CHUNK])
+    yield packer.compress(b"\r\n\r\n") + packer.flush()
 
 
 def _head(line: str, headers: Headers) -> bytes:
