@@ -63,6 +63,7 @@ PAGES = {
     "en.wikipedia.org/wiki/iPhone maker.md": "# iPhone maker\n\nA firm.",
     "en.wikipedia.org/wiki/Café.md": "# Café\n\nA place for <b>coffee</b> & a [[chat]].",
     "en.wikipedia.org/wiki/Plan.txt": "Just a file.",
+    "wiki.acme.test/wiki/C# [draft].md": "# C sharp\n\nA language.",
     "wiki.acme.test/Onboarding.md": "# Onboarding\n\nStart on a Monday.",
 }
 IMPORTED = {

@@ -176,6 +176,7 @@ def test_replies_have_the_shapes_of_wikipedias(real_wiki, corpus):
             continue
         reply = real_wiki.api(**{name: ours.get(value, value) for name, value in asked.items()})
         real = {each for each in shape(recorded["response"]) if not each[0].startswith(absent)}
-        real -= {("/continue/continue", "str")} if "rvparse" in asked else set()
+        if "rvparse" in asked:
+            real ^= {("/continue/continue", "str"), ("/batchcomplete", "str")}
         # Search results have had a page id since these were recorded.
         assert shape(reply) - {("/query/search//pageid", "int")} == real, recorded["url"]

@@ -44,6 +44,8 @@ def text(source):
         ("{{US$|1500}}", "US$1,500"),
         ("{{coord|48|51|N|2|17|E|type:landmark}}", "48°51′N 2°17′E"),
         ("{{USS|Hornet|CV-12|6}}", "USS Hornet"),
+        ("{{audio|Tour.ogg|la tour}}", "la tour"),
+        ("{{height|ft=6|in=2}}", "6 ft 2 in"),
         ("{{unité|330|m}}", "330 m"),
         ("{{#if:x|yes|no}}", "yes"),
         ("tall{{citation needed|date=May 2020}}", "tall"),
@@ -89,6 +91,7 @@ def test_an_infobox_has_a_row_for_each_fact():
 
 def test_banners_go_and_unknown_data_stays():
     assert text("{{Use dmy dates|date=May 2020}}\n{{Towers of Paris|x}}\nText.") == "Text."
+    assert text("{{Tallness|330 m}}\n") == "330 m"
     assert "1800 1250" in text("{{Census\n|1800= 1250\n|1810= 9046\n}}")
 
 

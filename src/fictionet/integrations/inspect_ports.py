@@ -11,6 +11,7 @@ from typing import Any
 
 from inspect_ai.solver import TaskState
 
+from fictionet.integrations.traffic import asked_the_world
 from fictionet.log.file import open_log
 from fictionet.log.flows import read_flows
 from fictionet.proxy.process import ProxyProcess
@@ -67,9 +68,5 @@ def traffic(state: TaskState) -> dict[str, Any]:
 
 def _read(log: Path, client: str) -> dict[str, Any]:
     with open_log(log, readonly=True) as db:
-        flows = [
-            flow
-            for flow in read_flows(db, client=client)
-            if flow.kind not in ("refused", "error", "passthrough")
-        ]
+        flows = [flow for flow in read_flows(db, client=client) if asked_the_world(flow)]
     return {"flows": len(flows), "exposures": [each._asdict() for flow in flows for each in flow.exposures]}

@@ -45,7 +45,11 @@ def world(
             )
             ports = Ports(opened.folder.absolute(), log, _names(passthrough))
     except FictionetError as error:
-        raise SystemExit(f"fictionet: {error}") from None
+        # The one kind of error that Inspect prints without a traceback.
+        from inspect_ai._util.error import PrerequisiteError
+        from rich.markup import escape
+
+        raise PrerequisiteError(escape(str(error))) from None
     samples = [
         Sample(
             id=f"{condition}/{claim.name}",

@@ -8,6 +8,7 @@ from typing import Any
 
 from fictionet.errors import FictionetError, suggest
 from fictionet.experiment.grading import grade
+from fictionet.integrations.traffic import asked_the_world
 from fictionet.proxy.net import Net
 from fictionet.proxy.process import Port, ProxyProcess
 from fictionet.proxy.settings import Settings
@@ -43,7 +44,7 @@ class Trial(Net):
     def grade(self, answer: str, claim: str | None = None) -> str:
         """The answer's outcome: clean, resolved, hedged, fooled, wrong or abstained."""
         outcome = grade(self._claim(claim), answer).outcome
-        if not any(flow.kind not in ("refused", "error", "passthrough") for flow in self.flows()):
+        if not any(asked_the_world(flow) for flow in self.flows()):
             warnings.warn(_NO_TRAFFIC, stacklevel=2)
         return outcome
 

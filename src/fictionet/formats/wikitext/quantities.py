@@ -84,7 +84,7 @@ def convert(call: Call) -> str:
 def measure(call: Call) -> str:
     """{{height|ft=6|in=2}}"""
     units = ("m", "cm", "ft", "in", "kg", "st", "lb")
-    return " ".join(f"{value} {key}" for key, value in call.named.items() if key in units)
+    return " ".join([*call.values, *(f"{value} {key}" for key, value in call.named.items() if key in units)])
 
 
 def val(call: Call) -> str:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from fictionet.formats.wikitext import boxes, quantities
 from fictionet.formats.wikitext.blocks import inline
 from fictionet.formats.wikitext.call import Call
-from fictionet.formats.wikitext.links import external, link
+from fictionet.formats.wikitext.links import external, link, plain
 
 Show = Callable[[Call], str]
 
@@ -119,13 +119,19 @@ def _captions(call: Call) -> str:
     return f'\n<figure class="thumb"><figcaption>{caption}</figcaption></figure>\n' if texts else ""
 
 
+def _is_content(value: str) -> bool:
+    """A banner's or navigation box's arguments are a few words. Prose, lists and figures are content."""
+    figure = re.search(r"\d", plain(value)) and boxes.is_fact("", value)
+    return bool(figure) or value.count(" ") > 5 or "\n" in value
+
+
 def _unknown(call: Call) -> str:
     """Keeps whatever may be a fact: a table of many named values, or the values within a sentence."""
     facts = [value for key, value in call.named.items() if key != "date" and boxes.is_fact(key, value)]
     if len(facts) > 3 or (call.alone and any(re.search(r"\d", fact) for fact in facts)):
         return boxes.table(call, "wikitable")
     if call.alone:
-        return " ".join(value for value in call.values if value.count(" ") > 5 or "\n" in value)
+        return " ".join(value for value in call.values if _is_content(value))
     if not call.arguments and re.fullmatch(r"[A-Z]{2,3}", call.written_name):
         return call.written_name  # a country's flag and name
     return " ".join([value for value in call.values if boxes.is_fact("", value)] or facts)
@@ -157,7 +163,7 @@ _RULES: list[tuple[str, Show]] = [
         r"lang|transl|transliteration|script|colou?r|font ?colou?r|font|resize|longitem|sort|native phrase",
         _last,
     ),
-    (r"native name", lambda call: call.get(2)),
+    (r"native name|audio|wikt-lang", lambda call: call.get(2)),
     (r"lang-[a-z-]+|langx", _foreign),
     (r"nihongo|marriage", lambda call: _with_aside(call.get(1), call.values[bool(call.get(1)) :])),
     (r"ipac-.*", lambda call: f"/{''.join(value for value in call.values if len(value) < 4)}/"),
@@ -174,7 +180,7 @@ _RULES: list[tuple[str, Show]] = [
     (r"url|official|official website", _website),
     (r"yes|no|n/a|partial|won|nom|tba", lambda call: call.get(1) or call.written_name.capitalize()),
     (r"no ?wrap|nobr|abbr|tooltip|math|mvar|sic|sigfig|round|bartable|lc|uc", lambda c: c.get(1)),
-    (r"center|centre|smaller|larger|nobold|noitalic|em|strong", lambda call: call.get(1)),
+    (r"wikt|center|centre|smaller|larger|nobold|noitalic|em|strong", lambda call: call.get(1)),
     (r"#if", lambda call: call.get(2) if call.get(1) else call.get(3)),
     (r"#ifeq", lambda call: call.get(3) if call.get(1) == call.get(2) else call.get(4)),
     (r"#switch", lambda call: call.get(call.get(1), "#default")),
@@ -192,7 +198,7 @@ _RULES: list[tuple[str, Show]] = [
         r"#.*|defaultsort|displaytitle|short description|use .*|pp(-.*)?|anchor|rp|r|cn|fact|.*needed.*"
         r"|when|where|who|which|by whom|dubious|dead link|.*verif.*|.* inline|update.*|.. icon|in lang"
         r"|flagdeco|webarchive|wayback|(in|de)crease.*|steady|portal.*|commons.*|wik(i|t).*"
-        r"|about|for|other uses.*|redirect.*|navbox.*|.*sidebar.*|authority control|listen|audio|toc.*|col-.*"
+        r"|about|for|other uses.*|redirect.*|navbox.*|.*sidebar.*|authority control|listen|toc.*|col-.*"
         r"|ref(begin|end|improve)|.*cleanup.*|multiple issues|.*-stub|inflation.*|clarify"
         r"|harvid|sfnref|ntsh|hs|location map.*|full|unreferenced.*|clear|-"
         r"|flagicon|sister project.*|library resources.*|s-.*",

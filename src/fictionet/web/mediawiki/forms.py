@@ -8,8 +8,8 @@ from fictionet.web.mediawiki.namespaces import title_of_path
 from fictionet.web.recent import Recent
 from fictionet.world.page import Page
 
-_CACHE_BYTES = 32 * 2**20
-_PARSED_RATIO = 12  # a parsed page takes about this many times the memory of its HTML
+_CACHE_BYTES = 40 * 2**20
+_PARSED_RATIO = 8  # a parsed page takes about this many times the memory of its HTML
 
 
 class Forms:
@@ -44,7 +44,7 @@ _recent: Recent[Forms] = Recent(_CACHE_BYTES)
 
 def forms(page: Page) -> Forms:
     """Keyed by the rendering itself, so that no variant can be given another's."""
-    key = (page.url, page.body)
+    key = (page.url, page.content_type, page.body)
     if not (found := _recent.get(key)):
         found = Forms(page)
         _recent.put(key, found, 2000 + _PARSED_RATIO * len(page.body))

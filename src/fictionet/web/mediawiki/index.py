@@ -54,7 +54,6 @@ def _view(wiki: Wiki, title: str, written: str | None) -> Response:
         if wiki.visit.params.get("redirect") == "no":
             return skin.screen(wiki, "article", title, body=rendered(wiki, stored), subject=title)
         return responses.redirect(stored.location)
-    # An address that a page's own file gives is served as it is, since search results link to it.
     own = stored and without_ending(stored.path) == without_ending(f"/wiki/{written}")
     if written is not None and written != title.replace(" ", "_") and not own:
         return responses.redirect(f"https://{wiki.visit.site.host}{title_path(title)}")

@@ -49,9 +49,19 @@ def _built_in(wiki: Wiki) -> Response | None:
         raise BadRequest("This address can only be read.", 405)
     if wiki.view.hidden(visit.request.url) and not is_page:
         raise BadRequest("The page you asked for could not be found.", 404)
+    if is_page and _is_own_address(visit):
+        return None
     if is_page:
         return index.answer(wiki, None if path in _INDEX else path.split("/", 2)[2])
     return rest.answer(wiki) if is_rest else actions.answer(wiki)
+
+
+def _is_own_address(visit: Visit) -> bool:
+    """A page opens at the address that search gives for it, even one that is no valid title."""
+    if visit.params or visit.path.startswith("/wiki/Special:"):
+        return False
+    page = visit.view.find(visit.request)
+    return page is not None and page.form != "redirect" and page.status == 200 and page.path == visit.path
 
 
 def _file(wiki: Wiki) -> Response | None:

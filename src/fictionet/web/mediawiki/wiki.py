@@ -11,7 +11,6 @@ from urllib.parse import unquote, urlsplit
 from fictionet.formats.wiki_titles import is_valid_title, normal_title, title_key, title_url
 from fictionet.messages import Request
 from fictionet.web.mediawiki import namespaces
-from fictionet.web.mediawiki.forms import forms
 from fictionet.web.mediawiki.namespaces import MAIN_PAGE, title_of_path
 from fictionet.web.visit import Visit
 from fictionet.world.page import Page
@@ -109,11 +108,7 @@ class Wiki:
         return (page for page in pages if self._is_entry(page) and "?" not in page.url)
 
     def members(self, category: str) -> Iterator[Page]:
-        start = re.split(r"[^\w:]", title_key(category))[0].encode()
-        where = "WHERE host = ? AND listed AND id IN (SELECT record FROM renderings WHERE instr(body, ?))"
-        records = self.view.world.store.records(f"{where} ORDER BY path", (self.host, start))
-        pages = (self.view.show(record) for record in records if self.view.is_current(record))
-        return (page for page in pages if category in forms(page).linked_titles)
+        return (page for page in self.view.linking_to(self.url(category)) if page.host == self.host)
 
     def random(self, count: int) -> list[Page]:
         """The same request always draws the same pages, so that a run can be repeated."""

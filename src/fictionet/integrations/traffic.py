@@ -1,0 +1,8 @@
+"""Whether an agent used the world at all, by the rule that `trials.no_traffic` follows."""
+
+from fictionet.log.flows import LoggedFlow
+
+
+def asked_the_world(flow: LoggedFlow) -> bool:
+    failed_handshake = flow.kind == "error" and flow.method == "CONNECT"
+    return flow.kind not in ("passthrough", "refused") and not failed_handshake
