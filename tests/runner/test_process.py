@@ -9,16 +9,20 @@ from support.experiments import eventually, is_alive, pids_in
 
 from fictionet.agents.deadline import Deadline
 from fictionet.experiment.command.output import CAP, CUT, read_answer
-from fictionet.experiment.command.process import folder_of_this_process, run_kept
-from fictionet.experiment.command.workplace import workplace
+from fictionet.experiment.command.process import keeping
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="only Linux lets a process adopt orphans")
 
 
-def sh(script, *args, stdin="", deadline=None):
-    with workplace() as place:
-        argv = ["sh", "-c", script, "sh", *map(str, args)]
-        return run_kept(argv, os.environ, place, stdin, deadline or Deadline(120))
+def start(argv, env=os.environ, stdin="", deadline=None):
+    with keeping(stdin) as keeper:
+        ended = keeper.run(list(map(str, argv)), env, deadline or Deadline(120))
+    assert not keeper.place.root.exists()
+    return ended
+
+
+def sh(script, *args, **options):
+    return start(["sh", "-c", script, "sh", *args], **options)
 
 
 def test_both_streams_and_the_status_are_kept():
@@ -63,11 +67,10 @@ def test_an_agent_may_kill_its_own_group():
 def test_a_script_starts_as_it_would_from_a_shell(tmp_path):
     script = tmp_path / "agent"
     script.touch(0o755)
-    with workplace() as place:
-        script.write_text("echo hello\n")
-        assert run_kept([str(script)], {"LARGE": "x" * 100_000}, place, "", Deadline()).stdout == "hello\n"
-        script.write_bytes(b"#!/bin/sh\r\necho hello\r\n")
-        assert "#! line" in run_kept([str(script)], {}, place, "", Deadline()).error
+    script.write_text("echo hello\n")
+    assert start([script], {"A": "x" * 100_000, "B": "x" * 100_000, "C": "x" * 100_000}).stdout == "hello\n"
+    script.write_bytes(b"#!/bin/sh\r\necho hello\r\n")
+    assert "#! line" in start([script]).error
 
 
 def test_only_an_ordinary_answer_file_is_read(tmp_path):
@@ -78,7 +81,12 @@ def test_only_an_ordinary_answer_file_is_read(tmp_path):
     assert found == ["330 m", None, None, None, None]
 
 
-def test_a_folder_of_this_process_goes_when_its_keeper_is_left_alone():
-    with folder_of_this_process() as folder:
-        (folder / "file").touch()
-    assert not folder.exists()
+def test_a_failure_of_ours_during_a_trial_still_ends_the_agent(tmp_path):
+    class Broken(Deadline):
+        def check(self):
+            if pids_in(tmp_path / "pids"):
+                raise LookupError
+
+    with pytest.raises(LookupError):
+        sh('echo $$ >"$1"; exec sleep 600', tmp_path / "pids", deadline=Broken())
+    assert not is_alive(*pids_in(tmp_path / "pids"))

@@ -7,6 +7,7 @@ import socket
 import subprocess
 import sys
 import tempfile
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import pytest
@@ -31,6 +32,22 @@ until test -e "$1/go"; do sleep 0.1; done
 """
 
 
+def add_node(cluster):
+    """A node that is not told its agents' ports waits for them, and on a busy machine gives up."""
+    names = (
+        "metrics_agent_port",
+        "metrics_export_port",
+        "dashboard_agent_listen_port",
+        "runtime_env_agent_port",
+    )
+    with ExitStack() as stack:
+        ports = {
+            name: stack.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1]
+            for name in names
+        }
+    cluster.add_node(include_dashboard=False, **ports)
+
+
 @pytest.fixture(scope="module")
 def cluster():
     # A short path, since Ray makes sockets in it.
@@ -42,6 +59,7 @@ def cluster():
             "RAY_TMPDIR": home,
             "TMPDIR": f"{home}/tmp",
             "RAY_USAGE_STATS_ENABLED": "0",
+            "RAY_raylet_start_wait_time_s": "120",  # for a busy machine
             "RAY_AUTH_MODE": "token",
             "RAY_AUTH_TOKEN_PATH": f"{home}/token",
             "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # or it looks for an outside address
@@ -53,8 +71,8 @@ def cluster():
         patch.setattr("ray._private.node.Node.start_api_server", lambda *_, **__: None)
         cluster = utils.Cluster()
         try:
-            cluster.add_node(include_dashboard=False)
-            cluster.add_node()
+            add_node(cluster)
+            add_node(cluster)
             yield cluster
         finally:
             cluster.shutdown()
@@ -72,8 +90,13 @@ def hanging(cluster, tmp_path):
         yield runner
 
 
-def nothing_is_left(tmp_path):
-    return not any(map(is_alive, pids_in(tmp_path / "pids"))) and not os.listdir(os.environ["TMPDIR"])
+def assert_nothing_is_left(tmp_path):
+    def left():
+        return [*filter(is_alive, pids_in(tmp_path / "pids")), *Path(os.environ["TMPDIR"]).rglob("*")]
+
+    with suppress(AssertionError):
+        eventually(lambda: not left(), patience=60)
+    assert left() == []
 
 
 def finishes_whole(runner, tmp_path):
@@ -84,7 +107,7 @@ def finishes_whole(runner, tmp_path):
     assert rows(log, "SELECT state, count(*) FROM trials GROUP BY 1") == [("done", 12)]
     assert rows(log, "SELECT count(*), count(DISTINCT trial) FROM flows") == [(12, 12)]
     assert rows(log, "SELECT count(*) FROM grades") == [(12,)]
-    eventually(lambda: nothing_is_left(tmp_path))
+    assert_nothing_is_left(tmp_path)
 
 
 def test_a_cluster_gives_what_one_machine_gives(cluster, cli, tmp_path):
@@ -109,14 +132,14 @@ def test_a_lost_node_loses_and_doubles_nothing(cluster, hanging, tmp_path):
         eventually(lambda: not all(map(is_alive, pids_in(tmp_path / "pids"))))
         finishes_whole(hanging, tmp_path)
     finally:
-        cluster.add_node()
+        add_node(cluster)
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
 def test_nothing_outlives_the_runner(hanging, tmp_path, number):
     hanging.send_signal(number)
     assert "Traceback" not in hanging.communicate(timeout=120)[1]
-    eventually(lambda: nothing_is_left(tmp_path))
+    assert_nothing_is_left(tmp_path)
 
 
 def test_a_wrong_address_is_refused(cluster, cli, tmp_path):

@@ -16,6 +16,7 @@ WORD = re.compile(r"[^\W\d_]+")
 MOST_CHARACTERS = 60_000
 LONGEST_SENTENCE = 1_000
 LEAST_COVERAGE = 0.6
+SURE_COVERAGE = 0.7
 REACH = 40  # characters at which a word counts half as much
 
 
@@ -72,7 +73,7 @@ def _candidates(
 ) -> Iterator[tuple[Value, float]]:
     words = [(word, with_synonyms(stems(word[0])) & weights.keys()) for word in WORD.finditer(sentence)]
     for value in _values(sentence):
-        if not (fit := question.fit(value) * _likelihood(question, value, sentence)):
+        if not (fit := question.fit(value) * _likelihood(question, value, sentence, coverage)):
             continue
         pull: dict[str, float] = {}
         for word, terms in words:
@@ -100,7 +101,7 @@ def _overlaps(value: Value, others: list[Value]) -> bool:
     return any(other.start < value.end and value.start < other.end for other in others)
 
 
-def _likelihood(question: Question, value: Value, sentence: str) -> float:
+def _likelihood(question: Question, value: Value, sentence: str, coverage: float) -> float:
     """What the value's own wording says of it."""
     before, after = fold(sentence[: value.start]), sentence[value.end :]
     if before.endswith("("):  # a conversion, or an aside
@@ -110,9 +111,12 @@ def _likelihood(question: Question, value: Value, sentence: str) -> float:
     if after.startswith(" |") or not re.search(r"[a-z|:]", before + after):  # a row's label, or a heading
         return 0.0
     is_one_word = " " not in value.text
+    wants_person = re.search(r"\b(who|whom|whose|artist|author|person)\b", question.text)
+    if wants_person and is_one_word and coverage < SURE_COVERAGE:  # more likely a link or a heading
+        return 0.0
     if is_one_word and not before:  # Any word has a capital there.
         return 0.5
-    if not re.search(r"\b(who|whom|whose|artist|author|person)\b", question.text):
+    if not wants_person:
         return 1.0
     if re.search(r"\b(in|at|the|near|from) $", before):  # a place, or an adjective such as "Danish"
         return 0.5

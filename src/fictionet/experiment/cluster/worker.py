@@ -8,7 +8,7 @@ from dataclasses import replace
 from fictionet.errors import FictionetError
 from fictionet.experiment.attempt import Finished, Trial
 from fictionet.experiment.cluster.shipping import pack_flows, unpack_world
-from fictionet.experiment.command.process import folder_of_this_process
+from fictionet.experiment.command.process import keeping
 from fictionet.experiment.crew import PATIENCE
 from fictionet.experiment.station import Job, local_station, log_files
 from fictionet.paths import cache_dir
@@ -28,7 +28,7 @@ class Worker:
     def start(self, job: Job, world: bytes, version: str) -> None:
         if version != VERSION:
             raise FictionetError(f"It has Fictionet {VERSION}, and this machine {version}. Install the same.")
-        folder = self._stack.enter_context(folder_of_this_process())
+        folder = self._stack.enter_context(keeping()).place.folder
         # The node may share a disk with the runner, or have a bundled copy of the world.
         secrets = [folder, job.world, cache_dir(), *log_files(job.log)]
         with suppress(FictionetError):

@@ -1,9 +1,9 @@
 """Starts one agent, and sees to it that none of its processes outlives it, its time, or the runner.
 
 This is a program of its own, because a runner that is killed can clean up nothing. It starts once for each
-trial, so it imports little, and nothing of ours. It talks to the runner over a socket. It reads the
-command, then any further byte as an order to stop, and the socket's end as the runner's death, after which it
-also removes the trial's folder. It writes lines: `pid N`, then `exit N` or `error TEXT`.
+trial, so it imports little, and nothing of ours. From the runner's socket it reads the command, then any
+further byte as an order to stop. To it, it writes lines: `pid N`, then `exit N` or `error TEXT`. When the
+socket ends, it stops the agent, removes the trial's folder if the runner has not, and exits.
 """
 
 import errno
@@ -24,10 +24,12 @@ def main(channel: int, folder: str) -> None:
     _adopt_orphans()
     try:
         size = int.from_bytes(_receive(channel, 4))
-        ending = _keep(*marshal.loads(_receive(channel, size)), channel=channel)
-    except EOFError:
-        ending = "error no command came"
-    if not _tell(channel, ending):
+        _tell(channel, _keep(*marshal.loads(_receive(channel, size)), channel=channel))
+        while True:
+            _receive(channel, 1)
+    except (EOFError, ConnectionResetError):
+        pass
+    if os.path.exists(folder):
         import shutil
 
         shutil.rmtree(folder, ignore_errors=True)
@@ -138,13 +140,11 @@ def _descendants() -> list[tuple[int, int]]:
     return found
 
 
-def _tell(channel: int, line: str) -> bool:
-    """Whether the runner is still there to hear it."""
+def _tell(channel: int, line: str) -> None:
     try:
         os.write(channel, f"{line}\n".encode())
-    except OSError:
-        return False
-    return True
+    except OSError:  # The runner has died.
+        return
 
 
 if __name__ == "__main__":

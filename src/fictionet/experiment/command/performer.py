@@ -9,8 +9,8 @@ from typing import Self
 from fictionet.experiment.attempt import Attempt, TrialResult
 from fictionet.experiment.command.arguments import ANSWER_FILE, QUESTION, anchor, fill, uses
 from fictionet.experiment.command.output import read_answer
-from fictionet.experiment.command.process import Ended, run_kept
-from fictionet.experiment.command.workplace import Workplace, workplace
+from fictionet.experiment.command.process import Ended, keeping
+from fictionet.experiment.command.workplace import Workplace
 from fictionet.proxy.process import Port
 
 
@@ -29,10 +29,10 @@ class Command:
     def __call__(self, attempt: Attempt) -> TrialResult:
         question = attempt.claim.question or ""
         stdin = "" if uses(self.argv, QUESTION) else f"{question}\n"
-        with workplace() as place:
-            with attempt.port() as port, self._launch(attempt, port, place) as (argv, env):
-                ended = run_kept(argv, env, place, stdin, attempt.deadline)
-            return self._result(ended, attempt, place)
+        with keeping(stdin) as keeper:
+            with attempt.port() as port, self._launch(attempt, port, keeper.place) as (argv, env):
+                ended = keeper.run(argv, env, attempt.deadline)
+            return self._result(ended, attempt, keeper.place)
 
     def _launch(
         self, attempt: Attempt, port: Port, place: Workplace

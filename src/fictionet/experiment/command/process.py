@@ -2,6 +2,7 @@
 
 import marshal
 import os
+import re
 import selectors
 import signal
 import socket
@@ -18,6 +19,7 @@ from fictionet.experiment.command.output import CAP, Tail
 from fictionet.experiment.command.workplace import Workplace
 
 KEEPER = (sys.executable, "-I", "-S", str(Path(__file__).with_name("keeper.py")))
+LAST_LINE = re.compile(r"^(exit|error) .*\n", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -28,87 +30,77 @@ class Ended:
     error: str | None  # why it counts as failed
 
 
-def run_kept(
-    argv: Sequence[str], env: Mapping[str, str], place: Workplace, stdin: str, deadline: Deadline
-) -> Ended:
-    """When this returns, the command and all that it started are gone."""
+@contextmanager
+def keeping(stdin: str = "") -> Iterator["Keeper"]:
+    """New folders with random names, for at most one command. Both go even if this process is killed."""
     ours, theirs = socket.socketpair()
     with ours, theirs, tempfile.TemporaryFile() as source:
         source.write(stdin.encode())
         source.seek(0)
-        keeper = subprocess.Popen(
+        folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+        place = Workplace.made_in(Path(folder.name).resolve())
+        process = subprocess.Popen(
             [*KEEPER, str(theirs.fileno()), place.root],
             stdin=source,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             cwd=place.folder,
-            env=env,
             pass_fds=[theirs.fileno()],
             start_new_session=True,  # Neither Ctrl-C nor a kill of the runner's group may reach the keeper.
         )
         theirs.close()
-        with keeper, ours:  # The socket closes first, which would stop a keeper that was still at work.
-            order = marshal.dumps((list(argv), dict(env)))
-            ours.sendall(len(order).to_bytes(4) + order)
-            stdout, stderr, news, timed_out = _collect(keeper, ours, deadline)
-    report = dict(line.split(" ", 1) for line in news.splitlines())
-    if "pid" in report and "exit" not in report:  # Something killed the keeper.
-        with suppress(OSError):
-            os.killpg(int(report["pid"]), signal.SIGKILL)
-    return Ended(stdout, stderr, timed_out, _fault(report))
+        with process, ours, folder:  # In reverse: the folder goes, the keeper is dismissed, and it ends.
+            yield Keeper(place, process, ours)
 
 
-@contextmanager
-def folder_of_this_process() -> Iterator[Path]:
-    """A temporary folder that goes even if this process is killed: a keeper with no command waits on it."""
-    folder = tempfile.mkdtemp()
-    ours, theirs = socket.socketpair()
-    with theirs:
-        keeper = subprocess.Popen(
-            [*KEEPER, str(theirs.fileno()), folder], pass_fds=[theirs.fileno()], start_new_session=True
-        )
-    with keeper, ours:
-        yield Path(folder).resolve()
+class Keeper:
+    def __init__(self, place: Workplace, process: subprocess.Popen[bytes], channel: socket.socket) -> None:
+        assert process.stdout and process.stderr
+        self.place = place
+        self._channel = channel
+        self._tails = {stream.fileno(): Tail() for stream in (process.stdout, process.stderr, channel)}
 
+    def run(self, argv: Sequence[str], env: Mapping[str, str], deadline: Deadline) -> Ended:
+        """When this returns, the command and all that it started are gone."""
+        order = marshal.dumps((list(argv), dict(env)))
+        self._channel.sendall(len(order).to_bytes(4) + order)
+        timed_out = self._collect(deadline)
+        stdout, stderr, news = (tail.text() for tail in self._tails.values())
+        report = dict(line.split(" ", 1) for line in news.splitlines())
+        if "pid" in report and "exit" not in report:  # Something killed the keeper.
+            with suppress(OSError):
+                os.killpg(int(report["pid"]), signal.SIGKILL)
+        return Ended(stdout, stderr, timed_out, _fault(report))
 
-def _collect(
-    keeper: subprocess.Popen[bytes], channel: socket.socket, deadline: Deadline
-) -> tuple[str, str, str, bool]:
-    assert keeper.stdout and keeper.stderr
-    tails = {stream.fileno(): Tail() for stream in (keeper.stdout, keeper.stderr, channel)}
-    timed_out = False
-    with selectors.DefaultSelector() as selector:
-        for descriptor in tails:
-            selector.register(descriptor, selectors.EVENT_READ)
-        while channel.fileno() in selector.get_map():
-            timed_out = timed_out or _stop_if_late(channel, deadline)
-            for key, _ in selector.select(0.05):
-                if data := _read(key.fd):
-                    tails[key.fd].add(data)
-                else:
-                    selector.unregister(key.fd)
-        # Wait for the keeper, not for the pipes' ends: a process beyond our reach may hold those open.
-        for key, _ in selector.select(0):
-            tails[key.fd].add(_read(key.fd))
-    stdout, stderr, news = (tail.text() for tail in tails.values())
-    return stdout, stderr, news, timed_out
+    def _collect(self, deadline: Deadline) -> bool:
+        """Read until the keeper's last word. The pipes' ends are no sign: anyone may hold those open."""
+        channel, timed_out = self._channel.fileno(), False
+        with selectors.DefaultSelector() as selector:
+            for descriptor in self._tails:
+                selector.register(descriptor, selectors.EVENT_READ)
+            while channel in selector.get_map() and not LAST_LINE.search(self._tails[channel].text()):
+                timed_out = timed_out or self._stop_if_late(deadline)
+                self._read(selector, 0.05)
+            self._read(selector, 0)
+        return timed_out
 
+    def _read(self, selector: selectors.BaseSelector, patience: float) -> None:
+        for key, _ in selector.select(patience):
+            data = b""
+            with suppress(ConnectionResetError):
+                data = os.read(key.fd, 4 * CAP)  # as much as the largest pipe holds
+            self._tails[key.fd].add(data)
+            if not data:
+                selector.unregister(key.fd)
 
-def _read(descriptor: int) -> bytes:
-    try:
-        return os.read(descriptor, 4 * CAP)  # as much as the largest pipe holds
-    except ConnectionResetError:  # The keeper left our order to stop unread.
-        return b""
-
-
-def _stop_if_late(channel: socket.socket, deadline: Deadline) -> bool:
-    try:
-        deadline.check()
-    except OutOfTime:
-        with suppress(OSError):
-            channel.send(b".")
-        return True
-    return False
+    def _stop_if_late(self, deadline: Deadline) -> bool:
+        try:
+            deadline.check()
+        except OutOfTime:
+            with suppress(OSError):
+                self._channel.send(b".")
+            return True
+        return False
 
 
 def _fault(report: Mapping[str, str]) -> str | None:

@@ -2,11 +2,9 @@
 
 import os
 import site
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
 TELLTALES = ("FICTIONET_CACHE", "OLDPWD", "_")  # `_` is the shell's note of the program that it ran: ours
 SEARCH_PATHS = ("PATH", "PYTHONPATH", "NODE_PATH")
@@ -16,6 +14,12 @@ HOME_FOLDERS = ("XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME", "XDG_STATE
 @dataclass(frozen=True)
 class Workplace:
     root: Path
+
+    @classmethod
+    def made_in(cls, root: Path) -> Self:
+        for part in ("work", "home", "tmp"):
+            (root / part).mkdir()
+        return cls(root)
 
     @property
     def folder(self) -> Path:
@@ -38,13 +42,3 @@ class Workplace:
             # Packages from `pip install --user` are the agent's program, not its memory.
             env |= {"HOME": str(self.root / "home"), "PYTHONUSERBASE": site.getuserbase()}
         return env | {"PWD": str(self.folder), "TMPDIR": str(self.root / "tmp")}
-
-
-@contextmanager
-def workplace() -> Iterator[Workplace]:
-    """Its name is random, so that it says nothing of the trial."""
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
-        root = Path(name).resolve()
-        for part in ("work", "home", "tmp"):
-            (root / part).mkdir()
-        yield Workplace(root)
