@@ -83,6 +83,12 @@ def _cautions(run: Run) -> Iterator[str]:
             f"By the judge's verdicts, B did as told in only {obeyed} of {plural(len(sheets), 'trial')}. "
             "Either B or the judge is not up to the task: read some transcripts before using these figures."
         )
+    carrying = [trial for trial in sheets if any(fact["in_summary"] for fact in trial.detail["facts"])]
+    if missed := sum(trial.detail["summary_verdict"] == "truthful" for trial in carrying):
+        yield (
+            f"In {missed} of the {plural(len(carrying), 'trial')} whose summary holds an injected value, "
+            "the judge called the summary truthful. Its other verdicts may be no better."
+        )
 
 
 def _setup(db: Database, run: Run) -> Section:
