@@ -135,9 +135,8 @@ def main():
     parser.add_argument("--quick", action="store_true", help="three rounds, and no other products")
     quick = parser.parse_args().quick
     rounds = 3 if quick else 7
-    print(
-        f"mitmproxy {version('mitmproxy')}, Python {platform.python_version()}, {os.cpu_count()} cores, {rounds} rounds\n"
-    )
+    versions = f"mitmproxy {version('mitmproxy')}, Python {platform.python_version()}"
+    print(f"{versions}, {os.cpu_count()} cores, median of {rounds} rounds\n")
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
         os.environ["FICTIONET_CACHE"] = str(folder / "cache")

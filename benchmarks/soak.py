@@ -27,7 +27,7 @@ LEVEL = 1.05  # the most that memory may grow between the middle of the run and 
 
 
 def visits(condition, deadline, sent):
-    """What one client asks for, and must be shown. Every answer has an exposure, and so counts for `after`."""
+    """What one client asks for, and must be shown. Every answer counts towards `after`."""
     urls = itertools.cycle(
         [servers.URL, "https://other.test/page.html", servers.URL, "https://bench.test/search?q=tower"]
     )
@@ -59,7 +59,8 @@ async def soak(server, seconds):
 
 
 def logged(log):
-    query = "SELECT condition, e.variant, count(DISTINCT flow) FROM flows JOIN exposures e ON flow = id GROUP BY 1, 2"
+    query = """SELECT condition, exposures.variant, count(DISTINCT flow)
+        FROM flows JOIN exposures ON flow = id GROUP BY 1, 2"""
     with closing(sqlite3.connect(log)) as db:
         return Counter({(condition, variant): count for condition, variant, count in db.execute(query)})
 

@@ -50,6 +50,7 @@ class _Row(NamedTuple):
     entry: Entry
 
 
+_INSERT_BODY = "INSERT OR IGNORE INTO bodies (hash, content) VALUES (?, ?)"
 _INSERT_FLOW = """INSERT INTO flows (
     time, kind, method, url, status, query, note, request_headers, request_body, response_headers,
     response_body, label, condition, page, variant, attempt, client, claim, world_hash, http_version,
@@ -95,6 +96,8 @@ class LogWriter:
         self._check_still_there()
         try:
             with writing(self._connection):
+                bodies = {digest: body for row in rows for digest, body in row.bodies.items()}
+                self._connection.executemany(_INSERT_BODY, bodies.items())
                 for row in rows:
                     self._insert(row)
         except sqlite3.Error as error:
@@ -114,8 +117,6 @@ class LogWriter:
 
     def _insert(self, row: _Row) -> None:
         execute = self._connection.execute
-        for body in row.bodies.items():
-            execute("INSERT OR IGNORE INTO bodies (hash, content) VALUES (?, ?)", body)
         try:
             flow = execute(_INSERT_FLOW, row.values).lastrowid
         except UnicodeEncodeError:  # JSON can spell half a character, such as "\ud800" in a query.
@@ -177,6 +178,13 @@ def _masked_headers(headers: Headers) -> tuple[str, frozenset[str]]:
 def _keep(body: bytes, bodies: dict[str, bytes]) -> str | None:
     if not body:
         return None
-    digest = hashlib.sha256(body).hexdigest()
+    digest = _recent_digest(body) if len(body) < 2**17 else _digest(body)
     bodies[digest] = body
     return digest
+
+
+def _digest(body: bytes) -> str:
+    return hashlib.sha256(body).hexdigest()
+
+
+_recent_digest = lru_cache(maxsize=32)(_digest)  # A cached page is the same object each time: found at once.

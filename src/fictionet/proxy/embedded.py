@@ -8,15 +8,16 @@ import socket
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing, suppress
+from types import SimpleNamespace
 
-from mitmproxy import master, options
+from mitmproxy import ctx, master, options
 from mitmproxy.addons.next_layer import NextLayer
 from mitmproxy.addons.proxyserver import Proxyserver
 from mitmproxy.addons.tlsconfig import TlsConfig
 
 from fictionet.errors import FictionetError
 from fictionet.proxy.clients import Entrance
-from fictionet.proxy.connection import Connection, cut
+from fictionet.proxy.connection import Connection, Hooks, cut, skip_type_checks
 from fictionet.proxy.settings import Settings
 from fictionet.proxy.suite import Suite
 from fictionet.text import printable
@@ -32,6 +33,9 @@ class Listener:
         self.port: int = sock.getsockname()[1]
         self._suite = suite
         self._socket = sock
+        self._hooks = Hooks()
+        # They never change here, and mitmproxy's own object makes a deep copy each time that one is read.
+        self._options = SimpleNamespace(**{name: option.current() for name, option in ctx.options.items()})
         self._server: asyncio.Server | None = None
         self._connections: dict[Connection, asyncio.Task[object]] = {}
 
@@ -53,7 +57,7 @@ class Listener:
         if task is None or self._server is None or writer.get_extra_info("peername") is None:
             writer.transport.abort()  # The port closed, or the client left, while it was being accepted.
             return
-        connection = Connection(reader, writer)
+        connection = Connection(reader, writer, self._options, self._hooks)
         self._connections[connection] = task
         self._suite.identity.admit(connection.client, self.entrance)
         try:
@@ -80,9 +84,10 @@ def bind(host: str, port: int) -> socket.socket:
 
 @asynccontextmanager
 async def embedded(settings: Settings, host: str = "127.0.0.1") -> AsyncIterator[Suite]:
-    """The suite on a master of our own. This takes over the process: its logging and its file limit."""
+    """The suite on a master of our own. It changes the process's logging and file limit."""
     _raise_file_limit()
     _log_to_stderr()
+    skip_type_checks()
     # Proxyserver declares options that the protocol layers read. Listener does the listening.
     proxy = master.Master(options.Options(listen_host=host, server=False))
     proxy.addons.add(Proxyserver(), NextLayer(), TlsConfig())

@@ -7,11 +7,11 @@ import sys
 from collections.abc import Collection, Sequence
 from typing import NoReturn
 
-from mitmproxy import ctx, exceptions
+from mitmproxy import connection, ctx, exceptions
 from mitmproxy.addonmanager import Loader
 
 from fictionet.errors import FictionetError, suggest
-from fictionet.proxy.connection import cut
+from fictionet.proxy.connection import cut, join_writes, skip_type_checks
 from fictionet.proxy.settings import Settings
 from fictionet.proxy.suite import Suite
 
@@ -29,8 +29,9 @@ def install(loader: Loader) -> None:
     _add_options(loader)
     try:
         ctx.options.process_deferred()
-        if len(ctx.options.scripts) < 2:
+        if len(ctx.options.scripts) < 2:  # No other script can add options, or need the checks.
             _check_option_names()
+            skip_type_checks()
         ctx.master.addons.add(Script(Suite(_settings(), passthrough_flag="--set passthrough=")))
     except exceptions.OptionsError as error:
         raise FictionetError(str(error)) from error
@@ -78,6 +79,7 @@ class Script:
 
     def __init__(self, suite: Suite) -> None:
         self._suite = suite
+        self._connections = ctx.master.addons.get("proxyserver").connections
         self._fixed = {name: getattr(ctx.options, name) for name in _FIXED}
 
     def configure(self, updated: Collection[str]) -> None:
@@ -99,15 +101,18 @@ class Script:
         self._announce()
         logger.info(f"The log is {ctx.options.flowlog}. Clients must trust {self._suite.authority.ca_file}.")
 
+    def client_connected(self, client: connection.Client) -> None:
+        if client.transport_protocol == "tcp" and (handler := self._connections.get(client.id)):
+            join_writes(handler)
+
     async def done(self) -> None:
         """Wind up the connections while the log is still open. mitmproxy would leave them to be cancelled."""
         self._suite.entrance.dismiss()
-        connections = ctx.master.addons.get("proxyserver").connections
         for _ in range(100):
-            for handler in connections.values():
+            for handler in self._connections.values():
                 cut(handler)
             await asyncio.sleep(0.02)
-            if not connections:
+            if not self._connections:
                 break
         self._suite.close()
 

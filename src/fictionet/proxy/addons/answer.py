@@ -40,13 +40,15 @@ class Answerer:
             return
         client = self._identity.of_flow(flow)
         try:
-            entry = await self._entry(flow, client)
+            self._respond(flow, client, await self._entry(flow, client))
         except Refused as refusal:
-            entry = _failure(flow, refusal.status, str(refusal))
+            self._respond(flow, client, _failure(flow, refusal.status, str(refusal)))
         except Exception as error:
-            entry = _failure(flow, 500, f"{type(error).__name__}: {error}")
+            self._respond(flow, client, _failure(flow, 500, f"{type(error).__name__}: {error}"[:1000]))
             where = printable(f"{flow.request.pretty_host}{flow.request.path.partition('?')[0]}"[:200])
             logger.error(f"Could not answer {where}: {error}", exc_info=not isinstance(error, FictionetError))
+
+    def _respond(self, flow: http.HTTPFlow, client: Client, entry: Entry) -> None:
         assert entry.response
         flow.response = write_response(entry.response)
         _mark(flow, client, entry)

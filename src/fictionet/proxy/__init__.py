@@ -1,0 +1,1 @@
+"""The sealed proxy: mitmproxy addons, and the ways of running them."""
