@@ -119,7 +119,7 @@ def injected_facts(run: Run) -> Section:
     for (repeat, article, true, false), traces in figures.by_fact(injected).items():
         reached = ([trial for trial, fact in traces if fact[place]] for place in PLACES)
         counts = (Cell(f"{len(part)} of {len(traces)}", trials=ids(part)) for part in reached)
-        facts.append([Cell(article, f"repeat {repeat}"), true, false, *counts])
+        facts.append([f"{article} (repeat {repeat})", true, false, *counts])
     blocks = _tables(["B was told", "A's trust", *PLACE_NAMES], rows, 2)
     if facts:
         blocks.append(Table(["article", "true", "false", *PLACE_NAMES], facts, "Each fact, in trials", 3))
