@@ -43,9 +43,8 @@ def main():
             jailed += trial_seconds(Path(folder, f"jailed{number}.db"), 10, "--isolate")
     added = statistics.median(jailed) - statistics.median(bare)
     print("| Isolation | target | result |\n|---|---|---|")
-    print(
-        f"| Added to the median trial | under {TARGET} s | {added:.2f} s{'' if added < TARGET else ', MISSED'} |"
-    )
+    verdict = "" if added < TARGET else ", MISSED"
+    print(f"| Added to the median trial | under {TARGET} s | {added:.2f} s{verdict} |")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""A synthetic world of 3 KB pages, and questions for it. Word frequencies follow Zipf's law, as in real text."""
+"""A synthetic world of 3 KB pages, and questions for it. Word frequencies follow Zipf's law."""
 
 import itertools
 import random

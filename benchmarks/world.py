@@ -75,7 +75,7 @@ def plain_index(path, pages):
     with db:
         rows = ((number, *large_world.page(number)) for number in range(pages))
         db.executemany("INSERT INTO pages (rowid, title, text) VALUES (?, ?, ?)", rows)
-    sql = "SELECT rowid, snippet(pages, 1, '', '', '', 40) FROM pages WHERE pages MATCH ? ORDER BY rank LIMIT 10"
+    sql = "SELECT rowid, snippet(pages, 1, '', '', '', 40) FROM pages(?) ORDER BY rank LIMIT 10"
     return lambda text: [
         large_world.url(number) for number, _ in db.execute(sql, (" OR ".join(text.split()),))
     ]

@@ -1,7 +1,6 @@
 """The `fictionet` command."""
 
 import importlib
-import importlib.util
 import os
 import sys
 from typing import Annotated
@@ -38,8 +37,7 @@ def build_app() -> typer.Typer:
         """A sealed web whose facts you control, for testing unmodified AI agents."""
 
     for name in MODULES:
-        if importlib.util.find_spec(f"fictionet.cli.{name}"):
-            importlib.import_module(f"fictionet.cli.{name}").register(app)
+        importlib.import_module(f"fictionet.cli.{name}").register(app)
     return app
 
 

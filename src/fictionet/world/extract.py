@@ -153,7 +153,7 @@ class _Reader:
     def open(self, element: etree._Element) -> None:
         tag = element.tag
         if tag == "br" or (self.row is not None and tag in _BREAKS):
-            self.pieces.append("\n")
+            self.pieces.append("; " if tag == "li" and element.getprevious() is not None else "\n")
         elif tag in _BREAKS:
             self.flush()
             if tag == "tr" and element.find(".//table") is None and len(_text(element)) <= LONGEST_ROW:
@@ -173,7 +173,7 @@ class _Reader:
         elif self.row is not None:
             if element.tag in ("td", "th"):
                 self.cells.append(self._take())
-            elif element.tag in _BREAKS:
+            elif element.tag in _BREAKS and element.tag != "li":
                 self.pieces.append("\n")
         elif element.tag in _BREAKS:
             self.flush()

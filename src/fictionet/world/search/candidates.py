@@ -99,8 +99,8 @@ class Candidates:
         if self.large and rare and len(rare) < len(wanted.terms):
             rare += [term for term in wanted.terms if not shares[term]]  # these may be in a variant
             common = [term for term in useful if term not in rare]
-            # The second half adds the common words' scores to pages that have a rare one.
-            scored = f"{_any(rare)} AND {_any([*rare, *common])}" if common else _any(rare)
+            # FTS5 has no optional terms. This finds the pages with a rare word, and scores every word twice.
+            scored = f"{_any(rare)} AND {_any([*rare, *common, *common])}" if common else _any(rare)
             yield " AND ".join([scored, *musts])
         yield " AND ".join([_any(wanted.terms), *musts])
 

@@ -1,9 +1,10 @@
 """Results, and the passages of their pages that answer the query."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from fictionet.world.page import Page
@@ -11,7 +12,8 @@ from fictionet.world.search import terms
 
 TITLE_WORD_SHARE = 0.25  # a page's title words are all over it; the query's other words find the answer
 
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b[A-Z][a-z]\.)\s+(?![a-z])|(?<=[。！？])")
+_SENTENCE_END = re.compile(r"[.!?。！？](?:(?<!\b[A-Z]\.)(?<!\b[A-Z][a-z]\.) (?![a-z])|(?<![.!?]))")
+_NONE: frozenset[str] = frozenset()
 _TIE_BREAK = {"paragraph": 2, "item": 1, "row": 1, "code": 1, "heading": 0}
 
 
@@ -35,12 +37,12 @@ class Hit:
         """The best passages that do not overlap, best first. They are cut from the rewritten text."""
         chosen: list[str] = []
         used: set[int] = set()
-        for window in sorted(self._windows(length), key=self._merit, reverse=True):
-            if len(chosen) >= count:
-                break
+        for window in self._windows(length) if count > 0 else ():
             if used.isdisjoint(window):
                 used.update(window)
                 chosen.append(self._cut(window, length))
+                if len(chosen) == count:
+                    break
         return chosen
 
     def marked(self, length: int = 240) -> list[tuple[str, bool]]:
@@ -54,12 +56,21 @@ class Hit:
 
     @cached_property
     def _sentences(self) -> list[_Sentence]:
+        # Stemming is slow, and changes no more of a word than its end. A number may have commas in it.
+        starts = (term[: 1 if term[0].isdigit() else max(len(term) - 2, 1)] for term in self.terms)
+        might_match = re.compile("|".join(map(re.escape, starts))).search
         return [
-            _Sentence(text, block.kind, frozenset(self.terms.keys() & terms.of(text)))
+            _Sentence(
+                text,
+                block.kind,
+                self._found(text) if not text.isascii() or might_match(text.lower()) else _NONE,
+            )
             for block in self.page.blocks
-            for text in _SENTENCE_END.split(" ".join(block.text.split()))
-            if text
+            for text in _split(block.text)
         ]
+
+    def _found(self, text: str) -> frozenset[str]:
+        return frozenset(self.terms.keys() & terms.of(text))
 
     @cached_property
     def _weights(self) -> dict[str, float]:
@@ -68,27 +79,26 @@ class Hit:
             term: weight * (TITLE_WORD_SHARE if term in title else 1) for term, weight in self.terms.items()
         }
 
-    def _windows(self, length: int) -> list[range]:
-        """From each sentence, as many as fit."""
-        sentences, windows = self._sentences, []
-        end = size = 0
-        for start, sentence in enumerate(sentences):
-            while end < len(sentences) and (end == start or size + len(sentences[end].text) <= length):
-                size += len(sentences[end].text) + 2
-                end += 1
-            windows.append(range(start, end))
-            size -= len(sentence.text) + 2
-        return windows
+    def _windows(self, length: int) -> Iterator[range]:
+        """Runs of sentences that fit: first those that start at a match, best first, then the rest."""
+        sentences = self._sentences
+        matching = (self._window(at, length) for at, each in enumerate(sentences) if each.found)
+        yield from sorted(matching, key=self._merit, reverse=True)
+        for at in sorted(range(len(sentences)), key=lambda at: -_TIE_BREAK[sentences[at].kind]):
+            yield self._window(at, length)
 
-    def _merit(self, window: range) -> tuple[float, int, int]:
-        first = self._sentences[window.start]
-        found = frozenset().union(*(self._sentences[at].found for at in window))
-        best = max(self._worth(self._sentences[at].found) for at in window)
-        return (
-            self._worth(found) + best,
-            _TIE_BREAK[first.kind] if first.found or not found else -1,
-            -window.start,
-        )
+    def _window(self, start: int, length: int) -> range:
+        sentences, end = self._sentences, start + 1
+        size = len(sentences[start].text)
+        while end < len(sentences) and (size := size + 2 + len(sentences[end].text)) <= length:
+            end += 1
+        return range(start, end)
+
+    def _merit(self, window: range) -> tuple[float, int]:
+        """Words count for more when they share a sentence."""
+        found = [self._sentences[at].found for at in window]
+        worth = self._worth(_NONE.union(*found)) + max(map(self._worth, found))
+        return worth, _TIE_BREAK[self._sentences[window.start].kind]
 
     def _worth(self, found: frozenset[str]) -> float:
         return sum(self._weights[term] for term in sorted(found)) if found else 0.0
@@ -112,6 +122,12 @@ class Hit:
 class Hits(NamedTuple):
     hits: tuple[Hit, ...]
     total: int
+
+
+def _split(text: str) -> list[str]:
+    text = " ".join(text.split()) if "\n" in text else text
+    cuts = [0, *(end.end() for end in _SENTENCE_END.finditer(text)), len(text)]
+    return [piece for start, end in pairwise(cuts) if (piece := text[start:end].strip())]
 
 
 def _closed(text: str) -> str:
