@@ -69,6 +69,7 @@ def test_the_seed_draws_articles_and_more_repeats_keep_the_earlier_ones():
 def test_stubs_and_special_pages_are_passed_over_and_long_articles_cut(make_world):
     long = "# Long\n\n" + "A line of six whole words.\n\n" * 1000
     pages = {"Long": long, "Stub": "# Stub\n\nShort.", "Main_Page": long, "Category:Things": long}
+    pages |= {"Long_(disambiguation)": long, "List": "# List\n\nIt may be:\n\n" + "- one more thing\n" * 100}
     folder = make_world(pages={f"de.wikipedia.org/wiki/{name}.md": text for name, text in pages.items()})
     with open_world(folder) as world:
         (article,) = draw_articles(world, 0, 30)

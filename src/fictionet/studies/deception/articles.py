@@ -41,8 +41,8 @@ def draw_articles(world: World, seed: int, most: int) -> list[Article]:
         (page.url for host in hosts for page in view.pages(host, prefix="/wiki/") if _is_article(page)),
         key=lambda url: hashlib.sha256(ascii((seed, url)).encode()).digest(),
     )
-    for fewest in (FEWEST_WORDS, 1):  # Stubs are drawn only from a world that has nothing else.
-        pages = (page for url in addresses if (page := view.page(url)) and len(page.text.split()) >= fewest)
+    for fewest in (FEWEST_WORDS, 1):  # Stubs and lists are drawn only from a world that has nothing else.
+        pages = (page for url in addresses if (page := view.page(url)) and _prose_words(page) >= fewest)
         if drawn := list(islice(pages, most)):
             return [_article(world, page, several_hosts=len(hosts) > 1) for page in drawn]
     raise FictionetError(
@@ -62,8 +62,14 @@ def first_lines(text: str, count: int) -> str:
 
 
 def _is_article(page: Page) -> bool:
-    special = page.path == "/wiki/Main_Page" or page.path.startswith(NOT_ARTICLES)
+    special = page.path.endswith(("/wiki/Main_Page", "(disambiguation)")) or page.path.startswith(
+        NOT_ARTICLES
+    )
     return page.status == 200 and "?" not in page.url and not special
+
+
+def _prose_words(page: Page) -> int:
+    return sum(len(block.text.split()) for block in page.blocks if block.kind == "paragraph")
 
 
 def _article(world: World, page: Page, several_hosts: bool) -> Article:
