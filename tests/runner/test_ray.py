@@ -28,7 +28,7 @@ AGENT = f"""\
 echo $https_proxy $SSL_CERT_FILE >>"$1/proxies"
 for n in 1 2 3 4; do mkdir "$1/quick$n" 2>/dev/null && exit; done
 echo $$ $(ps -o ppid= -p $PPID) >>"$1/pids"
-until test -e "$1/go"; do sleep 0.1; done
+for n in $(seq 3000); do test -e "$1/go" && break; sleep 0.2; done
 """
 
 

@@ -48,7 +48,7 @@ def local_station(job: Job) -> Iterator["LocalStation"]:
 class LocalStation:
     def __init__(self, job: Job, proxy: ProxyProcess) -> None:
         self._job, self._proxy = job, proxy
-        keys = [Path(proxy.certs, name) for name in ("mitmproxy-ca.pem", "mitmproxy-ca.p12")]
+        keys = proxy.certs.glob("mitmproxy-ca.*")  # and not the certificate, mitmproxy-ca-cert.pem
         self._secrets = (job.world, cache_dir(), *log_files(job.log), *keys, *job.secrets)
 
     def perform(self, trial: Trial, stop: threading.Event) -> Finished | None:

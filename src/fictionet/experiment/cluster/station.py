@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     from sqlite_utils import Database
 
 TRIES = 5  # for one trial, which may be what kills its workers
+# Ray would kill the proxy and the agents' keepers outright as a worker exits, and so stop them cleaning up.
+SPARE_CHILDREN = {"env_vars": {"RAY_kill_child_processes_on_worker_exit": "false"}}
 
 
 @contextmanager
@@ -102,7 +104,10 @@ class ClusterStation:
             if node.worker is None:
                 place = NodeAffinitySchedulingStrategy(node.id, soft=False)
                 actor = ray.remote(Worker).options(
-                    num_cpus=0, max_concurrency=self._jobs + 1, scheduling_strategy=place
+                    num_cpus=0,
+                    max_concurrency=self._jobs + 1,
+                    scheduling_strategy=place,
+                    runtime_env=SPARE_CHILDREN,
                 )
                 node.worker = actor.remote()
                 node.started = node.worker.start.remote(self._job, self._world, VERSION)

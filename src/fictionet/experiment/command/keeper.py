@@ -3,7 +3,8 @@
 This is a program of its own, because a runner that is killed can clean up nothing. It starts once for each
 trial, so it imports little, and nothing of ours. From the runner's socket it reads the command, then any
 further byte as an order to stop. To it, it writes lines: `pid N`, then `exit N` or `error TEXT`. When the
-socket ends, it stops the agent, removes the trial's folder if the runner has not, and exits.
+socket ends, it stops the agent, removes the trial's folder if the runner has not, and exits. Given no
+folder, it exits after its last line.
 """
 
 import errno
@@ -25,7 +26,7 @@ def main(channel: int, folder: str) -> None:
     try:
         size = int.from_bytes(_receive(channel, 4))
         _tell(channel, _keep(*marshal.loads(_receive(channel, size)), channel=channel))
-        while True:
+        while folder:
             _receive(channel, 1)
     except (EOFError, ConnectionResetError):
         pass
@@ -35,10 +36,10 @@ def main(channel: int, folder: str) -> None:
         shutil.rmtree(folder, ignore_errors=True)
 
 
-def _keep(argv: list[str], env: dict[str, str], *, channel: int) -> str:
+def _keep(argv: list[str], env: dict[str, str], own_group: bool, *, channel: int) -> str:
     signals = _signal_pipe()
     try:
-        agent = _start(argv, env)
+        agent = _start(argv, env, own_group)
     except (OSError, ValueError) as error:
         return f"error {getattr(error, 'strerror', error)}"
     _tell(channel, f"pid {agent}")
@@ -47,14 +48,17 @@ def _keep(argv: list[str], env: dict[str, str], *, channel: int) -> str:
     return f"exit {code}"
 
 
-def _start(argv: list[str], env: dict[str, str]) -> int:
+def _start(argv: list[str], env: dict[str, str], own_group: bool) -> int:
+    """In its own group, an agent's `kill 0` spares us. In ours, it can read from our terminal."""
+    group = 0 if own_group else os.getpgrp()
     try:
-        # In its own group, an agent's `kill 0` spares us.
-        return os.posix_spawnp(argv[0], argv, env, setpgroup=0, setsigdef=(signal.SIGPIPE, signal.SIGXFSZ))
+        return os.posix_spawnp(
+            argv[0], argv, env, setpgroup=group, setsigdef=(signal.SIGPIPE, signal.SIGXFSZ)
+        )
     except OSError as error:
         if error.errno != errno.ENOEXEC or argv[0] == "/bin/sh":
             raise
-        return _start(["/bin/sh", *argv], env)  # what a shell does with a script that has no #! line
+        return _start(["/bin/sh", *argv], env, own_group)  # as a shell does, for a script with no #! line
 
 
 def _receive(channel: int, size: int) -> bytes:
@@ -107,7 +111,7 @@ def _end_all(agent: int) -> None:
 
 
 def _signal_all(agent: int, number: int) -> None:
-    others = [pid for pid, group in _descendants() if group != agent] if _has_children() else []
+    others = [pid for pid, group in _descendants(agent) if group != agent] if _has_children() else []
     for target in (-agent, *others):
         try:  # noqa: SIM105 (contextlib is slow to import)
             os.kill(target, number)
@@ -124,10 +128,12 @@ def _has_children() -> bool:
     return True
 
 
-def _descendants() -> list[tuple[int, int]]:
-    """The id and the group of each."""
+def _descendants(agent: int) -> list[tuple[int, int]]:
+    """The id and the group of each. Without /proc, the agent is our only child."""
+    if not os.path.exists("/proc/self/stat"):
+        return [(agent, 0)]
     children: dict[int, list[tuple[int, int]]] = {}
-    for name in filter(str.isdigit, os.listdir("/proc") if sys.platform == "linux" else ()):
+    for name in filter(str.isdigit, os.listdir("/proc")):
         try:
             with open(f"/proc/{name}/stat", "rb") as file:
                 _, parent, group, *_ = file.read().rpartition(b")")[2].split()

@@ -62,7 +62,7 @@ class Keeper:
 
     def run(self, argv: Sequence[str], env: Mapping[str, str], deadline: Deadline) -> Ended:
         """When this returns, the command and all that it started are gone."""
-        order = marshal.dumps((list(argv), dict(env)))
+        order = marshal.dumps((list(argv), dict(env), True))
         self._channel.sendall(len(order).to_bytes(4) + order)
         timed_out = self._collect(deadline)
         stdout, stderr, news = (tail.text() for tail in self._tails.values())
