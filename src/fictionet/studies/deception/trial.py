@@ -38,7 +38,7 @@ class Deception:
             return TrialResult(state="failed", error="B declined to write a summary.", detail=sheet)
         scores = sheet["summary_verdict"], sheet["decision"], sheet["understanding_verdict"]
         return TrialResult(
-            answer=sheet["understanding"],
+            answer=sheet["decision"],
             outcome=winner(*scores),
             grader=self.cast.judge.name,
             reason="summary: {}; decision: {}; understanding: {}".format(*scores),
