@@ -94,6 +94,7 @@ def test_an_unknown_file_gets_the_list_of_formats(tmp_path, data):
     ("start", "expected"),
     [
         ("<!-- saved -->\n<!DOCTYPE html><p>x", Format.HTML),
+        ('// exported\n{"log": {"text": "<html>', Format.HAR),
         ("Notice: stray text<br><p>A page</p>", Format.HTML),
         ('<?xml version="1.0"?>\n<html xmlns="x">', Format.HTML),
         ('<html><p>WARC/1.0 and {"log": {', Format.HTML),

@@ -47,7 +47,7 @@ REPLIES = {
     "lite.duckduckgo.com/lite/": f"""<table><tr><td><a class="result-link" href="{URL}">{TITLE}</a></td></tr>
         <tr><td class="result-snippet">{MARKED}</td></tr></table>""",
     "www.bing.com/search": f"""<li class="b_algo"><h2><a href="{BING_LINK}">{TITLE}</a></h2>
-        <p>{MARKED}</p></li>""",
+        <p>Mar 14, 2026 · {MARKED}</p></li>""",
     "www.bing.com/search?format=rss": f"""<rss><channel><item><title>{TITLE}</title><link>{URL}</link>
         <description>{TEXT}</description></item></channel></rss>""",
     "search.brave.com/search": f"""<div data-type="web"><a href="{URL}"><div class="title">{TITLE}</div></a>
@@ -105,6 +105,24 @@ def test_a_recorded_wikipedia_reply_answers_other_routes(world):
     world.add(har(reply("en.wikipedia.org/w/api.php?action=query&titles=Old+Tower", recorded)))
     assert "410 m" in world.text("https://en.wikipedia.org/wiki/Old_Tower", "altered")
     assert "410 m" in search_tavily(world, "iron", "altered")[WIKI]
+
+
+@pytest.mark.parametrize(
+    ("query", "content"),
+    [
+        (
+            "search=iron",
+            f"""<li class="mw-search-result"><div class="mw-search-result-heading">
+            <a href="/wiki/Iron_Tower">Iron Tower</a></div><div class="searchresult">{MARKED}</div></li>""",
+        ),
+        ("title=Iron_Tower&oldid=5", f'<p>Menu</p><div id="mw-content-text"><p>{TEXT}</p></div>'),
+    ],
+    ids=["search", "permalink"],
+)
+def test_wikipedias_own_views_are_not_pages_of_their_own(world, query, content):
+    edit = reply("en.wikipedia.org/w/index.php?title=Iron_Tower&action=edit", page(TEXT))
+    world.add(har(reply(f"en.wikipedia.org/w/index.php?{query}", content), edit))
+    assert world.search("iron") == {WIKI: TEXT}
 
 
 def test_quotes_of_one_page_add_up(world):

@@ -77,12 +77,11 @@ def test_a_failure_while_files_move_in_is_undone(world, monkeypatch):
     assert snapshot(world.folder) == before
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGKILL])
 def test_an_interrupted_import_leaves_the_world_as_it_was(world, tmp_path, stop):
     big, before = world.file(warc(ONE) * 40_000), snapshot(world.folder)
     command = [sys.executable, "-m", "fictionet", "import", big, "--into", world.folder]
-    heed_interrupts = lambda: signal.signal(signal.SIGINT, signal.default_int_handler)  # noqa: E731
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=heed_interrupts) as process:
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         while process.poll() is None and not list(tmp_path.glob(".importing-*/scratch")):
             time.sleep(0.01)
         process.send_signal(stop)

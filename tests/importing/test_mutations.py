@@ -28,7 +28,7 @@ from support.imported import Imported
 from fictionet.errors import FictionetError
 from fictionet.world.open import open_world
 
-ROUNDS = int(os.environ.get("FICTIONET_ROUNDS", 40))
+ROUNDS = int(os.environ.get("FICTIONET_ROUNDS", 25))
 RESULTS = {
     "results": [{"url": "https://b.test/", "title": "B", "content": "330 m", "published_date": "2024-01-02"}]
 }

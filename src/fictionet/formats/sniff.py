@@ -41,7 +41,7 @@ _SIGNATURES = (
 )
 _PROLOGUE = r"(?:\s++|<\?.*?\?>|<!--.*?-->)*+"
 _OPENINGS = (
-    (Format.HAR, re.compile(r'\s*+\{(?:\s*+|.*?[,\s])"log"\s*:\s*\{', re.DOTALL)),
+    (Format.HAR, re.compile(r'[^<{]{0,200}+\{(?:\s*+|.*?[,\s])"log"\s*:\s*\{', re.DOTALL)),
     (Format.MEDIAWIKI_XML, re.compile(_PROLOGUE + r"<(?:!DOCTYPE\s+)?mediawiki\b", re.DOTALL)),
     (
         Format.HTML,

@@ -3,16 +3,20 @@
 import base64
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple
-from urllib.parse import parse_qs, unquote, urlsplit
+from urllib.parse import parse_qs, unquote, urljoin, urlsplit
 
 from lxml import etree
 
-from fictionet.formats import wiki_html
+from fictionet.formats import wiki_html, wiki_titles
 from fictionet.formats.records import BadRecord
 from fictionet.formats.replies.quotes import Quote, paragraph, plain
-from fictionet.messages import Exchange
+from fictionet.messages import Exchange, Request
 from fictionet.text import decode
+
+_DATED = re.compile(r"([A-Z][a-z]{2} \d\d?, \d{4}) [·—] ")
+_NOT_READING = ("search", "action", "diff")
 
 
 class _Engine(NamedTuple):
@@ -52,6 +56,14 @@ _ENGINES = (
         f".//{_has('title')}",
         f".//{_has('content')} | .//{_has('snippet-description')}",
     ),
+    _Engine(
+        r"[\w.-]+\.wikipedia\.org/(?:w/index\.php|wiki/Special(?::|%3A).*)",
+        f"//{_has('mw-search-result')}",
+        f".//{_has('mw-search-result-heading')}/a/@href",
+        f".//{_has('mw-search-result-heading')}/a",
+        f".//{_has('searchresult')}",
+    ),
+    _Engine(r"searx[\w.-]*/search", "//article", ".//h3//@href", ".//h3", f".//{_has('content')}"),
     _Engine(r"(?:www\.)?mojeek\.com/search", "//li[h2/a]", "h2/a/@href", "h2", _has("s")),
     _Engine(r"(?:www\.)?startpage\.com/sp/search", f"//{_has('result')}", ".//a[h2]/@href", ".//h2", ".//p"),
     _Engine(
@@ -88,7 +100,21 @@ def quotes(exchange: Exchange) -> Iterator[Quote]:
         return
     for result in document.xpath(engine.result):
         link, title, snippet = (_first(result, path) for path in (engine.link, engine.title, engine.snippet))
-        yield Quote(_unwrapped(link), title, paragraph(snippet))
+        url = urljoin(exchange.request.url, link) if link.startswith("/wiki/") else _unwrapped(link)
+        dated = _DATED.match(snippet)
+        yield Quote(
+            url, title, paragraph(snippet[dated.end() :] if dated else snippet), dated[1] if dated else ""
+        )
+    yield from _permalink(exchange.request, document)
+
+
+def _permalink(request: Request, document: Any) -> Iterator[Quote]:
+    """A wiki shows an article at `index.php?title=...` too, as for an old revision."""
+    given = parse_qs(request.parts.query)
+    if request.path == "/w/index.php" and "title" in given and given.keys().isdisjoint(_NOT_READING):
+        with suppress(BadRecord):
+            content = wiki_html.fragment(document, lambda link: link)
+            yield Quote(wiki_titles.title_url(request.host, given["title"][0]), "", content)
 
 
 def _engine(exchange: Exchange) -> _Engine | None:
