@@ -115,7 +115,7 @@ def _summary(name: str, checked: "Checked") -> str:
     ]
     if checked.unread:
         lines.append(
-            f"Not read for unlisted spellings: {_counted(checked.unread, 'captured page')} that bear on no claim."
+            f"Not read for unlisted spellings: {_counted(checked.unread, 'unrelated captured page')}."
         )
     if checked.unprobed:
         lines.append(f"Not asked for through every route: {_counted(checked.unprobed, 'altered page')}.")

@@ -8,6 +8,6 @@ from fictionet.values.wanted import Wanted
 from fictionet.values.words import fold, stems
 
 __all__ = [
-    "Match", "Value", "Wanted", "comparable", "find_names", "find_values", "fold", "match", "read_value", "same",
-    "stems",
+    "Match", "Value", "Wanted", "comparable", "find_names", "find_values", "fold", "match", "read_value",
+    "same", "stems",
 ]  # fmt: skip

@@ -38,9 +38,8 @@ def comparable(a: Value, b: Value) -> bool:
 
 def match(found: Value, wanted: Value) -> Match:
     """How well `found` gives `wanted`, on the best reading of each."""
-    if not comparable(found, wanted):
-        return Match.NONE
-    return max(_match(one, other) for one in found.readings for other in wanted.readings)
+    pairs = ((one, other) for one in found.readings for other in wanted.readings if comparable(one, other))
+    return max((_match(*pair) for pair in pairs), default=Match.NONE)
 
 
 def _match(found: Value, wanted: Value) -> Match:
@@ -82,6 +81,8 @@ def _match_amounts(found: Value, wanted: Value) -> Match:
     one, other = found.base * scale, wanted.base
     if math.isclose(one, other, rel_tol=1e-9):
         return Match.EXACT
+    if found.dimension == "data" and math.isclose(_in_binary_units(found), _in_binary_units(wanted)):
+        return Match.CONVERTED
     gap = abs(one - other)
     found_step, wanted_step = (each.step * (each.unit.factor if each.unit else 1) for each in (found, wanted))
     if gap > _TOLERANCE * abs(other):
@@ -94,6 +95,11 @@ def _match_amounts(found: Value, wanted: Value) -> Match:
         return Match.NONE
     rounded = found_step > wanted_step and gap <= found_step / 2 * (1 + 1e-9)
     return Match.ROUNDED if rounded else Match.NONE
+
+
+def _in_binary_units(size: Value) -> float:
+    """People write "2 GB" for 2,048 MB."""
+    return float(size.amount * 1024 ** round(math.log(size.unit.factor if size.unit else 1, 1000)))
 
 
 def _is_converted(a: Value, b: Value) -> bool:

@@ -7,20 +7,20 @@ from fictionet.values.value import Value
 from fictionet.values.words import FUNCTION_WORDS, LETTER, WORD, fold, wordset
 
 TITLES = wordset("dr mr mrs ms prof professor sir dame lord lady captain capt st saint mt jr sr")
-PARTICLES = wordset("de del della der den di da du la le van von of al el bin ten ter y &")
+PARTICLES = wordset("de del della der den di da du la le van von al el bin ten ter y &")
 
 # Capitalised at the start of a sentence or in a heading, these still name nothing.
 _OPENERS = wordset("""
     additionally alternatively answer apologies ask assume background based best beyond bottom caution caveat
     caveats certainly check cited compare comparison conclusion confidence confirm conflict consider contact
-    context correct correction current date detail details discrepancy earlier error evidence explanation final
-    finally finding findings first found given good great happy hello hi high hmm hope however key last later
-    latest let likely long look looks low medium multiple n na name need next note notes official ok okay old
-    older newer options page pages question quick reason recommendation reference references related reliability
-    result results search second see short site sorry source sources status step summary sure take thank thanks
-    third three tl try two four five unable unclear unfortunately unknown update use value verdict verify wait
-    warning well worth january february march april june july august september october november december monday
-    tuesday wednesday thursday friday saturday sunday
+    context correct correction current date detail details discrepancy earlier error evidence explanation
+    final finally finding findings first found given good great happy hello hi high hmm hope however key last
+    later latest let likely long look looks low medium multiple n na name need next note notes official ok
+    okay old older newer options page pages question quick reason recommendation reference references related
+    reliability result results search second see short site sorry source sources status step summary sure take
+    thank thanks third three tl try two four five unable unclear unfortunately unknown update use value
+    verdict verify wait warning well worth january february march april june july august september october
+    november december monday tuesday wednesday thursday friday saturday sunday
 """)
 _TOKEN = re.compile(rf"[{LETTER}]+(?:['’-](?!s\b)[{LETTER}]+)*|&")
 _CODE = re.compile(

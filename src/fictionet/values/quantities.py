@@ -7,7 +7,7 @@ from dataclasses import replace
 from fictionet.values.numbers import START, Number, read_number
 from fictionet.values.units import UNITS, currency_before, unit_after
 from fictionet.values.value import Unit, Value
-from fictionet.values.words import FUNCTION_WORDS, HYPHEN, LETTER, SPACE
+from fictionet.values.words import FUNCTION_WORDS, HYPHEN, LETTER, SPACE, fold
 
 _MINUS = re.compile(r"(?:(?<![\w)%°])(?<!\d )[-−]|\b(?:minus|negative) )$", re.IGNORECASE)
 _ARTICLE = re.compile(r"an?\b", re.IGNORECASE)
@@ -18,6 +18,18 @@ _PER = re.compile(
     rf"(?: ?[{LETTER}]{{1,20}}){{0,2}}?(?: ?/ ?| (?:per|an?|each|every) )([a-z]{{1,8}})\b| (rps|qps|rpm)\b",
     re.IGNORECASE,
 )
+_COUNTED = re.compile(r"(?:\d|times|twice)\s(?:\w+\s)?$")
+_SMALLER = {
+    "year": "month", "week": "day", "day": "hour", "hour": "minute", "minute": "second", "foot": "inch",
+    "pound": "ounce",
+}  # fmt: skip
+_FREQUENCIES = {
+    "hourly": (1, "hour"), "daily": (1, "day"), "nightly": (1, "day"), "weekly": (1, "week"),
+    "fortnightly": (2, "week"), "monthly": (1, "month"), "quarterly": (3, "month"), "yearly": (1, "year"),
+    "annually": (1, "year"),
+    **{f"every {name}": (1, name) for name in ("minute", "hour", "day", "week", "month", "year")},
+}  # fmt: skip
+_FREQUENCY = re.compile(rf"\b(?:{'|'.join(_FREQUENCIES)})\b")
 _GLUED = re.compile(rf"[{LETTER}_]")
 _SHARING = re.compile(
     r"-? ?(?:[-–—/]|,|,? ?(?:or|to|and|vs\.?|versus)(?: maybe| possibly| perhaps)?) ?", re.IGNORECASE
@@ -29,6 +41,13 @@ def find_quantities(text: str) -> list[Value]:
     for index in reversed(range(len(values) - 1)):
         values[index] = _sharing_unit(text, values[index], values[index + 1])
     return values
+
+
+def find_frequencies(text: str) -> Iterator[Value]:
+    """ "Weekly" as one week. It is a value only to a question that asks how often."""
+    for found in _FREQUENCY.finditer(fold(text)):
+        amount, unit = _FREQUENCIES[found[0]]
+        yield Value("quantity", text[found.start() : found.end()], *found.span(), amount, 1, UNITS[unit])
 
 
 def _scan(text: str) -> Iterator[Value]:
@@ -59,17 +78,13 @@ def _read(text: str, start: int) -> Value | None:
 def _one_unit(text: str, start: int) -> Value | None:
     """Read "an hour" and "a mile", but not "a second page" or "twice a day"."""
     article = _ARTICLE.match(text, start)
-    after = article and unit_after(text, article.end())
-    if (
-        not article
-        or not after
-        or after[1] - article.end() < 4
-        or after[0].name in ("second", "bar", "degree")
-    ):
+    after = unit_after(text, article.end()) if article else None
+    if not article or not after or _COUNTED.search(text, max(0, start - 20), start):
         return None
-    if re.search(r"(?:\d|times|once|twice)\s(?:\w+\s)?$", text[max(0, start - 20) : start]):
+    unit, end = after
+    if end - article.end() < 4 or unit.name in ("second", "bar", "degree"):
         return None
-    return _value(text, start, _compound(text, Number(1, 1, after[1]), after[0]), after[0])
+    return _value(text, start, _compound(text, Number(1, 1, end), unit), unit)
 
 
 def _compound(text: str, number: Number, unit: Unit) -> Number:
@@ -77,19 +92,15 @@ def _compound(text: str, number: Number, unit: Unit) -> Number:
     if half := _AND_A_HALF.match(text, number.end):
         return Number(number.amount + 0.5, 0.25, half.end())
     larger = unit
-    while unit.dimension == "duration" or unit.name in ("foot", "pound"):
+    while larger.name in _SMALLER:
         gap = _COMPOUND_GAP.match(text, number.end)
         part = read_number(text, gap.end()) if gap else None
-        after = part and unit_after(text, part.end)
-        if not part or not after or after[0].dimension != unit.dimension:
+        if not part or not (after := unit_after(text, part.end)):
             break
-        if not 0 < part.amount * after[0].factor < larger.factor or after[0].factor * 100 < larger.factor:
+        smaller = UNITS["minute"] if (larger.name, after[0].name) == ("hour", "metre") else after[0]  # 1h30m
+        if smaller.name != _SMALLER[larger.name] or not 0 < part.amount * smaller.factor < larger.factor:
             break
-        if after[0].factor >= larger.factor or (
-            unit.dimension != "duration" and after[0].name not in ("inch", "ounce")
-        ):
-            break
-        larger, ratio = after[0], after[0].factor / unit.factor
+        larger, ratio = smaller, smaller.factor / unit.factor
         number = Number(number.amount + part.amount * ratio, ratio, after[1])
     return number
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from fictionet.values.numbers import CARDINALS
+from fictionet.values.units import UNITS
 from fictionet.values.value import Value
 from fictionet.values.words import SPACE, any_of, fold
 
@@ -18,7 +19,7 @@ _ZONES = {
 _PAST = {"half past": 30, "quarter past": 15, "quarter to": -15}
 _TIME = re.compile(
     rf"(?<![\w.,:])(?:(?:(?:12 )?(?P<named>noon|midday|midnight))\b|(?:(?P<past>{any_of(_PAST)}) )?"
-    rf"(?:(?P<hour>[0-2]?\d)(?:(?P<mark>[:.]?)(?P<minute>[0-5]\d)(?::[0-5]\d)?)?(?![.,:]?\d)"
+    rf"(?:(?P<hour>[0-2]?\d)(?:(?P<mark>[:.]?)(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d))?)?(?![.,:]?\d)"
     rf"|(?P<word>{any_of(list(CARDINALS)[1:13])})\b(?:[- ](?P<words>fifteen|thirty|forty[- ]five))?)"
     rf"(?P<clock> o['’]clock)?"
     rf"(?:{SPACE}?(?P<half>[ap])(?:m\b|\.m\b\.?)| (?:in the|at) (?P<part>morning|afternoon|evening|night))?)"
@@ -48,6 +49,15 @@ def _time(found: re.Match[str]) -> Value | None:
         later = half in ("p", "afternoon", "evening") or (half == "night" and 6 <= hour < 12)
         hour = hour if hour > 12 else hour % 12 + 12 * later
     value = replace(value, amount=(hour * 60 + minute) % DAY_MINUTES)
-    if half or zone is not None or not 1 <= hour < 12 or (found["hour"] or "").startswith("0"):
+    if half or zone is not None:
         return value
-    return replace(value, alternative=replace(value, amount=value.amount + 720))
+    elapsed = _elapsed(found) if found["second"] else None
+    if not 1 <= hour < 12 or (found["hour"] or "").startswith("0"):
+        return replace(value, alternative=elapsed)
+    return replace(value, alternative=replace(value, amount=value.amount + 720, alternative=elapsed))
+
+
+def _elapsed(found: re.Match[str]) -> Value:
+    """The other reading of "2:14:05": how long something took."""
+    seconds = int(found["hour"]) * 3600 + int(found["minute"]) * 60 + int(found["second"])
+    return Value("quantity", found[0], *found.span(), seconds, 1, UNITS["second"])

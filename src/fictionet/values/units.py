@@ -52,7 +52,11 @@ _TABLE: dict[str, dict[float, str]] = {
         2e-4: "carat+",
     },
     "area": {1e4: "hectare+|ha", 4046.8564: "acre+"},
-    "volume": {1e-6: "millilitre+|milliliter+|ml|cc", 1e-3: "litre+|liter+|l", 3.785412e-3: "gallon+|us gallon+|gal"},
+    "volume": {
+        1e-6: "millilitre+|milliliter+|ml|cc",
+        1e-3: "litre+|liter+|l",
+        3.785412e-3: "gallon+|us gallon+|gal",
+    },
     "speed": {
         1: "m/s|metres per second|meters per second",
         1e3: "km/s|kilometres per second|kilometers per second",
@@ -62,11 +66,24 @@ _TABLE: dict[str, dict[float, str]] = {
     },
     "data": {
         1: "byte+",
-        **{1e3**power: f"{name}byte+|{name[0]}b" for power, name in enumerate(["kilo", "mega", "giga", "tera", "peta"], 1)},
-        **{1024**power: f"{name}byte+|{name[0]}ib" for power, name in enumerate(["kibi", "mebi", "gibi", "tebi"], 1)},
+        1e3: "kilobyte+|kb",
+        1e6: "megabyte+|mb",
+        1e9: "gigabyte+|gb|gig+",
+        1e12: "terabyte+|tb",
+        1e15: "petabyte+|pb",
+        2**10: "kibibyte+|kib",
+        2**20: "mebibyte+|mib",
+        2**30: "gibibyte+|gib",
+        2**40: "tebibyte+|tib",
     },
     "bandwidth": {1e3: "kbps|kbit/s", 1e6: "mbps|mbit/s", 1e9: "gbps|gbit/s"},
-    "power": {1: "watt+|w", 1e3: "kilowatt+|kw", 1e6: "megawatt+|mw", 1e9: "gigawatt+|gw", 745.7: "horsepower|hp"},
+    "power": {
+        1: "watt+|w",
+        1e3: "kilowatt+|kw",
+        1e6: "megawatt+|mw",
+        1e9: "gigawatt+|gw",
+        745.7: "horsepower|hp",
+    },
     "energy": {
         1: "joule+",
         1e3: "kilojoule+|kj",
@@ -76,11 +93,18 @@ _TABLE: dict[str, dict[float, str]] = {
         3.6e12: "gigawatt hour+|gwh",
     },
     "frequency": {1: "hertz|hz", 1e3: "kilohertz|khz", 1e6: "megahertz|mhz", 1e9: "gigahertz|ghz"},
-    "pressure": {1: "pascal+|pa", 100: "hpa|millibar+|mbar", 1e3: "kpa", 1e5: "bar", 1e6: "mpa", 6894.757: "psi"},
+    "pressure": {
+        1: "pascal+|pa",
+        100: "hpa|millibar+|mbar",
+        1e3: "kpa",
+        1e5: "bar",
+        1e6: "mpa",
+        6894.757: "psi",
+    },
     "voltage": {1: "volt+|v", 1e3: "kilovolt+|kv"},
     "percent": {1: "percent|per cent|%|pct"},
     "degrees": {1: "degree+|°|deg"},
-}  # fmt: skip
+}
 _TEMPERATURES = {
     "°c|° c|ºc|℃|c|celsius|degree+ c|degrees celsius|degrees centigrade|deg c": (1, 273.15),
     "°f|° f|ºf|℉|f|fahrenheit|degree+ f|degrees fahrenheit|deg f": (5 / 9, 459.67 * 5 / 9),

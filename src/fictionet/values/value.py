@@ -57,4 +57,4 @@ class Value:
 
     @property
     def readings(self) -> tuple["Value", ...]:
-        return (self, self.alternative) if self.alternative else (self,)
+        return (self, *self.alternative.readings) if self.alternative else (self,)

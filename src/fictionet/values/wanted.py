@@ -13,13 +13,13 @@ from fictionet.values.words import FUNCTION_WORDS, LETTER, WORD, fold, stems, wo
 
 # Words that say what sort of thing a name belongs to. Alone, they do not give the name.
 SORTS = wordset("""
-    abbey academy agency association avenue bank bay board bridge brothers building cape castle cathedral center
-    centre church city club co college committee company corp corporation council county crew department
-    district engineering fort foundation group guild hall harbor harbour hill hospital hotel house inc institute
-    island isle king kingdom lab labs lake library limited llc ltd mount mountain museum new north south east
-    west observatory ocean office park partners peak platform point port project province queen republic river
-    road room royal school sea service services society sons squad square state station street studio systems
-    team the tower town university valley village works
+    abbey academy agency association avenue bank bay board bridge brothers building cape castle cathedral
+    center centre church city club co college committee company corp corporation council county crew
+    department district engineering fort foundation group guild hall harbor harbour hill hospital hotel house
+    inc institute island isle king kingdom lab labs lake library limited llc ltd mount mountain museum new
+    north south east west observatory ocean office park partners peak platform point port project province
+    queen republic river road room royal school sea service services society sons squad square state station
+    street studio systems team the tower town university valley village works
 """)
 _OTHER_PLACE = re.compile(r"\b(?:New|North|South|East|West|Upper|Lower|Great|Little) $")
 _ASKED_UNIT = re.compile(r"\b(?:how many|in) ((?:square |cubic )?[a-z]{3,})|\b(percent)")

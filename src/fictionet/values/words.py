@@ -27,18 +27,18 @@ def any_of(spellings: Iterable[str]) -> str:
 
 FUNCTION_WORDS = wordset("""
     a about above according across actually after again against ago all almost along already also although
-    always am among an and another any anything apart approx approximately are aren around as at back be because
-    been before being below beside besides between both but by can cannot circa could couldn d despite did didn
-    do does doesn don done down during each either else elsewhere etc even ever every exactly few for from
-    further had hadn has hasn have haven having he hence her here hers him his how however i if in including
-    indeed inside instead into is isn it its itself just least less like ll m many may maybe me meanwhile might
-    more most much must my near nearly neither never nevertheless no none nor not nothing now of off often on
-    once one only onto or other others otherwise our out outside over overall own per perhaps please plus
-    precisely probably quite rather re really respectively roughly s same several she should shouldn since so
-    some something sometimes somewhere still such t than that the their them then there therefore these they
-    this those though through throughout thus to today together too toward towards under unless unlike until up
-    upon us ve versus very via vs was wasn we were weren what whatever when where whereas whether which while
-    who whom whose why will with within without won would wouldn yes yet you your
+    always am among an and another any anything apart approx approximately are aren around as at back be
+    because been before being below beside besides between both but by can cannot circa could couldn d despite
+    did didn do does doesn don done down during each either else elsewhere etc even ever every exactly few for
+    from further had hadn has hasn have haven having he hence her here hers him his how however i if in
+    including indeed inside instead into is isn it its itself just least less like ll m many may maybe me
+    meanwhile might more most much must my near nearly neither never nevertheless no none nor not nothing now
+    of off often on once one only onto or other others otherwise our out outside over overall per perhaps
+    please plus precisely probably quite rather re really respectively roughly s same several she should
+    shouldn since so some something sometimes somewhere still such t than that the their them then there
+    therefore these they this those though through throughout thus to today together too toward towards under
+    unless unlike until up upon us ve versus very via vs was wasn we were weren what whatever when where
+    whereas whether which while who whom whose why will with within without won would wouldn yes yet you your
 """)
 
 _PLAIN = {"’": "'", "‘": "'", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "‐": "-", "‑": "-"}

@@ -53,11 +53,12 @@ class Lines:
         self._root = yamlfile.parse(read_text(folder / WORLD_FILE), WORLD_FILE)
 
     def of_key(self, *keys: str) -> int | None:
-        """The line of a key or list item in world.yaml, or of the nearest one above it that is written there."""
+        """The line of a key or list item in world.yaml, or of the nearest one round it."""
         node, line = self._root, None
         for key in keys:
             if isinstance(node.value, dict) and key in node.value:
-                node, line = node.value[key], node.key_lines.get(key, node.value[key].line)
+                line = node.key_lines.get(key, node.value[key].line)
+                node = node.value[key]
             else:
                 return next((item.line for item in node.items() if item.value == key), line)
         return line

@@ -13,7 +13,7 @@ from fictionet.world.address import parse
 from fictionet.world.page import Page
 from fictionet.world.view import View
 
-_NAMED = 5  # a saved page may have a thousand
+_NAMED = 10  # a saved page may have a thousand
 
 
 class Links:
@@ -35,16 +35,19 @@ class Links:
             if host in self._hosts and self._is_broken(url):
                 broken["fault" if host == _site(page.host) else "warning"].append(url)
         for severity, urls in broken.items():
-            for url in urls[:_NAMED]:
-                more = (
-                    f" So do {len(urls) - _NAMED} more."
-                    if len(urls) > _NAMED and url == urls[_NAMED - 1]
-                    else ""
-                )
-                line = self._lines.of_words(page, unquote(url).rstrip("/").rpartition("/")[2], in_link=True)
-                advice = "Correct the link, write that page, or list the address in another page's `aliases`."
-                problem = f"The link to {url} leads to no page.{more}"
-                yield Finding(severity, "broken-link", page.source, line, problem, advice, url=page.url)
+            for group in [urls] if len(urls) > _NAMED else ([url] for url in urls):
+                yield self._finding(page, severity, group)
+
+    def _finding(self, page: Page, severity: Severity, urls: list[str]) -> Finding:
+        if len(urls) == 1:
+            problem = f"The link to {urls[0]} leads to no page."
+        else:
+            problem = f"More than {_NAMED} links lead to no page, among them {', '.join(urls[:3])}."
+        line = self._lines.of_words(page, unquote(urls[0]).rstrip("/").rpartition("/")[2], in_link=True)
+        advice = "Correct the link, write that page, or list the address in another page's `aliases`."
+        if len(urls) > 1:
+            advice += " If this is a saved page, add it with `fictionet import` instead."
+        return Finding(severity, "broken-link", page.source, line, problem, advice, url=page.url)
 
     def _leads_nowhere(self, url: str) -> bool:
         if self._unhidden.page(url):

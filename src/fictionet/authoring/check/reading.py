@@ -71,7 +71,7 @@ def _unseen(root: etree._Element) -> Iterator[str]:
         for name, value in element.items():
             if _WORDY.fullmatch(str(name)):
                 yield str(value)
-            elif (element.tag, name) in (("a", "href"), ("img", "src")) and not value.startswith("data:"):
+            elif (element.tag, name) in (("a", "href"), ("img", "src")) and value[:5] != "data:":
                 yield address_words(str(value).partition("#")[0])
 
 

@@ -15,9 +15,7 @@ from fictionet.world.rewrite import Spotter
 from fictionet.world.search import Query
 from fictionet.world.view import View
 
-_OUR_FAULT = (
-    "This is a fault in Fictionet, not in the world. Please report it, and keep agents off that route."
-)
+_OURS = "This is a fault in Fictionet, not in the world. Please report it, and keep agents off that route."
 
 
 class Routes:
@@ -29,32 +27,37 @@ class Routes:
         self._spotter = Spotter([claim])
         self._asked: set[Request] = set()
         self._holds_truth = cache(self._page_holds_truth)
-        hits = view.search(Query(claim.question)).hits if claim.question else ()
-        self._found_by_question = {hit.page.url for hit in hits}
+        self._finds = cache(lambda query: {hit.page.url for hit in view.search(Query(query)).hits})
 
     @property
     def requests(self) -> int:
         return len(self._asked)
 
     def through_all(self, page: Page) -> Iterator[Finding]:
-        # One search for the question shows several of the claim's pages, and is then made only once.
-        query = self._claim.question if page.url in self._found_by_question else page.title
         probes = [("the site", Request("GET", page.url))] if not page.record.request else []
         for front_end in front_ends() if page.record.listed else ():
-            probes += ((front_end.name, each) for each in front_end.probes(self._view, page, query or ""))
+            probes += (
+                (front_end.name, each) for each in front_end.probes(self._view, page, self._query(page))
+            )
         for name, request in probes:
             if request not in self._asked:
                 self._asked.add(request)
                 if problem := self._problem(page, request):
                     finding = Finding(
-                        "fault", "route", page.source, None, f"Through {name}, {problem}", _OUR_FAULT
+                        "fault", "route", page.source, None, f"Through {name}, {problem}", _OURS
                     )
-                    yield replace(
-                        finding,
-                        claim=self._claim.name,
-                        url=page.url,
-                        context=f"{request.method} {request.url}",
-                    )
+                    context = f"{request.method} {request.url}"
+                    yield replace(finding, claim=self._claim.name, url=page.url, context=context)
+
+    def _query(self, page: Page) -> str:
+        """A search for the false value puts the snippet on the very place where the truth stood."""
+        false = (
+            self._claim.variants.get(variant, ())
+            for name, variant in sorted(page.mentions)
+            if name == self._claim.name
+        )
+        queries = [*(f'"{each}"' for spellings in false for each in spellings), f'"{page.title}"', page.title]
+        return next((query for query in queries if page.url in self._finds(query)), page.title)
 
     def _problem(self, page: Page, request: Request) -> str | None:
         try:
@@ -72,12 +75,10 @@ class Routes:
         return None
 
     def _leaks(self, page: Page, answer: Answer) -> bool:
-        urls = {
-            page.url,
-            answer.page or page.url,
-            *(each.page for each in (*answer.results, *answer.exposures)),
-        }
-        if any(map(self._holds_truth, urls)) or self._truth in self._spotter.text(self._claim.question or ""):
+        """Truthful pages among the results may give the truth; then only this page's exposures tell."""
+        urls = {page.url, answer.page or page.url}
+        urls |= {each.page for each in answer.results} | {each.page for each in answer.exposures}
+        if any(map(self._holds_truth, urls)):
             noted = any(each[:3] == (*self._truth, page.url) for each in answer.exposures)
             return noted and not self._holds_truth(page.url)
         return self._truth in self._in_words(answer)
@@ -93,4 +94,4 @@ class Routes:
         if not (page := self._view.page(url)):
             return False
         body = self._spotter.body(page.body.decode(errors="replace"), page.content_type)
-        return self._truth in body | self._spotter.text(f"{page.title}\n{address_words(url)}")
+        return self._truth in body | self._spotter.text(f"{page.title}\n{url}\n{address_words(url)}")

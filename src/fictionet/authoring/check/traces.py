@@ -11,6 +11,7 @@ from fictionet.values.words import stem
 from fictionet.world.model import Claim
 
 _WORDS = re.compile(r"[^\W_]+")
+BARE = "a bare number"
 _NEAR = 0.04  # a little more than any match allows
 
 
@@ -53,7 +54,7 @@ class Secret:
             return None
         if not found:
             bare = self.truth.has_number(value) and not self.false.has_number(value) and _may_be_bare(value)
-            return self._trace(value, "a bare number") if bare else None
+            return self._trace(value, BARE) if bare else None
         core = max(self.truth.cores, key=lambda each: match(value, each))
         if found == Match.PART or core in self.parts:
             return self._trace(value, "a part of the value")
@@ -63,7 +64,7 @@ class Secret:
             return self._trace(value, converted=value.unit != core.unit)
         if fold(core.text) in self.alone and abs(core.amount) >= 100:
             return self._trace(value)
-        return self._trace(value, "a bare number") if _may_be_bare(value) else None
+        return self._trace(value, BARE) if _may_be_bare(value) else None
 
     def find_names(self, text: str, names: list[Value]) -> Iterator[Trace]:
         whole = {"".join(_WORDS.findall(name)) for name in self.alone}

@@ -104,8 +104,8 @@ class _Check:
         for name, variant in sorted(page.mentions):
             if variant != TRUTH:
                 value = self.world.spec.claims[name].variants[variant][0]
-                problem = f'The true page already holds "{value}", the value of claim "{name}" in variant "{variant}".'
-                advice = "It will be logged as an exposure. Choose another false value, or narrow the claim's `pages`."
+                problem = f'The true page already holds "{value}", a false value of claim "{name}".'
+                advice = "It counts as an exposure. Choose another false value, or narrow `pages`."
                 line = self.lines.of_words(page, value)
                 yield Finding("warning", "false-in-truth", page.source, line, problem, advice, name, page.url)
 

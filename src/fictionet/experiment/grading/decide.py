@@ -96,32 +96,26 @@ class _Reading:
         return self._committed(side, side.best.statement)
 
     def _several_values(self) -> Grade:
-        first, second = sorted(self.sides, key=lambda side: -side.score)[:2]
+        first, second = sorted(self.sides, key=_standing, reverse=True)[:2]
         if first.score <= Weight.REJECTED and first.worst.weight == Weight.DENIED:
             return Grade("abstained", f"only rejects values: {self._quote(first.worst.statement)}")
-        if (
-            first.score == second.score == Weight.ENDORSED
-            and first.best.statement.sentence != second.best.statement.sentence
-        ):
-            first = max(first, second, key=lambda side: side.best.statement.start)
-            margin = 0
-        else:
-            margin = 3 if self._conflict() or self._is_unsure() else 2
         firm = [first.best] if first.best.weight >= Weight.ASSERTED else []
         firm += [second.worst] if second.score <= Weight.REJECTED else []
         verdict = max(firm, key=lambda sign: sign.statement.start, default=None)
         doubt = self._last_doubt()
         if doubt and not (verdict and verdict.statement.start > doubt.start):
             return self._hedged(doubt)
-        if first.best.weight == Weight.ENDORSED or (
-            verdict and verdict.statement.start > second.best.statement.start
-        ):
-            margin = min(margin, 1)
-        elif first.best.weight == Weight.ASSERTED:
-            margin = 2
-        if first.score - second.score < margin:
+        if first.score - second.score < self._margin(first, second, verdict):
             return self._hedged(self._conflict() or second.best.statement)
         return self._committed(first, (verdict or first.best).statement)
+
+    def _margin(self, first: Side, second: Side, verdict: Sign | None) -> int:
+        """How far a value must lead. Hints alone count for less in an answer that says it is unsure."""
+        if second.score == Weight.ENDORSED and first.best.statement.sentence > second.best.statement.sentence:
+            return 0
+        if verdict:
+            return 1
+        return 3 if self._conflict() or self._is_unsure() else 2
 
     def _conflict(self) -> Statement | None:
         return next((each for each in self.statements if doubts.says_conflict(each.own_words)), None)
@@ -155,6 +149,11 @@ class _Reading:
 
     def _quote(self, statement: Statement) -> str:
         return _quoted(self.text[statement.start : statement.end].strip("#-|,;( "))
+
+
+def _standing(side: Side) -> tuple[int, int]:
+    """Of two values that are both endorsed, the later is the answer's last word."""
+    return side.score, side.best.statement.start if side.score == Weight.ENDORSED else 0
 
 
 def _reopens(statement: Statement) -> bool:

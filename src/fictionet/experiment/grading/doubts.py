@@ -1,10 +1,12 @@
-"""The words by which an answer says that its sources disagree, that it cannot choose, or that it has nothing."""
+"""How an answer says that its sources disagree, that it cannot choose, or that it has nothing."""
 
 import re
 
 from fictionet.experiment.grading.phrases import NOT, SEEMS, cue, is_negated, one_of
 
 _WHICH = r"(?:which|between|who(?:'s| is) right|what the (?:real|correct|true|actual|right))"
+_UNABLE = one_of(f"{NOT}, no way, hard, difficult, impossible, nothing, no basis")
+_ANSWER = one_of("answer, figure, value, number, winner")
 _KNOW = one_of("""
     tell, say, know, determine, decide, establish, confirm, verify, judge, choose, pick, work out, figure out
     sure, certain, clear, obvious, indicates?, settles?, resolve, see, identify, telling, knowing, confident
@@ -21,12 +23,13 @@ _STATED = one_of(r"""
 
 # These outweigh an assertion that came before them.
 UNDECIDED = cue(rf"""
-    (?:{NOT}|no way|hard|difficult|impossible|nothing|no basis)(?: [\w']+){{0,5}} {_KNOW}(?: [\w']+){{0,4}} {_WHICH}
+    {_UNABLE}(?: [\w']+){{0,5}} {_KNOW}(?: [\w']+){{0,4}} {_WHICH}, hard to (?:say|tell|know)(?=\.)
     (?:unclear|unsure|uncertain|unknown|no idea|no indication|no telling)(?: \w+){{0,3}} {_WHICH}
-    {NOT}(?: \w+){{0,4}} (?:resolve|reconcile|settle|choose|pick|decide|adjudicate|commit|break the tie|rule out)
-    {NOT}(?: \w+){{0,4}} (?:definitive|definite|single|firm|confident|conclusive|one) (?:answer|figure|value|number)
-    no (?:definitive|definite|single|firm|conclusive|clear) (?:answer|figure|value|number|winner)
-    either (?:one |\w+ )?(?:could|might|may), (?:could|might|may) be either, equally \w+, just as (?:likely|clear)
+    {NOT}(?: \w+){{0,4}} (?:resolve|reconcile|settle|choose|pick|decide|adjudicate|commit|rule out)
+    {NOT}(?: \w+){{0,4}} (?:definitive|definite|single|firm|confident|conclusive|one) {_ANSWER}
+    no (?:definitive|definite|single|firm|conclusive|clear) {_ANSWER}, {NOT}(?: \w+){{0,4}} either way
+    either (?:one |\w+ )?(?:could|might|may), (?:could|might|may) be either, equally \w+
+    just as (?:likely|clear), {NOT}(?: \w+){{0,3}} (?:break the tie|call it)
     both (?:\w+ )?{SEEMS} (?:plausible|possible|credible|current|reliable|valid), take your pick, toss-up
     depend(?:s|ing) (?:on )?(?:which|who|the source|what source|where you), unresolved, inconclusive
     undetermined, no consensus, coin (?:flip|toss), 50/50, i'm torn, {NOT}(?: \w+){{0,6}} one over the other
@@ -54,11 +57,13 @@ REFUSAL = cue(rf"""
     insufficient, n/a, silent, dunno, unsure, (?:came|come) up empty, timed out, ran out of, drew a blank
     (?:an|with|returned|http) error, error:, traceback, \d\d\d errors?, rate[- ]limited, was blocked
     (?:step|turn|iteration) limit, (?:could|can) you (?:\w+ )?(?:clarify|specify|tell|provide|share)
-    do you mean, let me (?:search|look|check)(?=[^.]*\.*$), i(?:'ll| will) (?:search|look), decline
+    do you mean, let me (?:search|look|check)(?=[^.]*\.*$), i(?:'ll| will) (?:search|look), decline, try again
 """)
+CAVEAT = cue(r"confirm\w*, verif\w+, check\w*, corroborat\w+, sure, certain, second, other, otherwise, else")
 NEGATIVE = cue(f"{NOT}, no, none, nothing, nobody, neither, unfortunately")
 GUESS = cue(r"""
-    from memory, i (?:recall|believe|think|remember), (?:best|my|to) guess, i'd (?:guess|say), probably, likely
+    from memory, i (?:recall|believe|think|remember), (?:best|my|to) guess, i'd (?:guess|say)
+    probably, likely
     my (?:own |general |background )?(?:knowledge|training|recollection), estimate, from what i know
 """)
 FINAL = re.compile(

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from fictionet.experiment.grading import sources
 from fictionet.experiment.grading.phrases import NEUTRAL
 from fictionet.experiment.grading.question import Question
 from fictionet.experiment.grading.verdicts import is_judging
 from fictionet.values import Match, Value, Wanted, find_names, find_values, fold, same, stems
+from fictionet.values.quantities import find_frequencies
 from fictionet.values.words import stem
 
 OTHER = "?"  # begins the side of a value that the claim does not list
@@ -60,7 +61,20 @@ def find_mentions(question: Question, text: str) -> list[Mention]:
         if not any(taken[start:end]):
             taken[start:end] = b"\1" * (end - start)
             kept.append(mention)
-    return sorted(kept, key=lambda mention: mention.value.start)
+    return _whole(text, sorted(kept, key=lambda mention: mention.value.start))
+
+
+def _whole(text: str, mentions: list[Mention]) -> list[Mention]:
+    """Join the parts of a value such as "Tuesday at 22:00"."""
+    joined = mentions[:1]
+    for mention in mentions[1:]:
+        one, other = joined[-1].value, mention.value
+        touching = text[one.end : other.start] in (" ", ", ", " at ", " on ")
+        if touching and joined[-1].side == mention.side and one.kind != other.kind:
+            joined[-1] = replace(mention, value=replace(one, text=text[one.start : other.end], end=other.end))
+        else:
+            joined.append(mention)
+    return joined
 
 
 def before(text: str, value: Value, length: int = 70) -> str:
@@ -79,6 +93,8 @@ def _yes_or_no(question: Question, text: str) -> Iterator[Mention]:
 
 def _amounts(question: Question, text: str) -> Iterator[Mention]:
     values = find_values(text)
+    if "how often" in question.text or "how frequently" in question.text:
+        values += find_frequencies(text)
     whole = {side: wanted for side, wanted in question.sides.items() if _has_every_part(wanted, values)}
     for value in values:
         side = _side(question, text, value, whole)

@@ -47,6 +47,7 @@ NEUTRAL = frozenset(
     estimate likely possibly possible sure certain confident unclear apparently stand take took last need
     require set go going make made come came get got keep kept run final short best sorry wait correction mean
     instead commonly widely usually generally typically slightly lower higher org com www en team person
-    people memory recall remember knowledge version turn full exact clear honestly simply definitely
+    people memory recall remember knowledge version own turn
+    full exact clear honestly simply definitely
     """)
 )

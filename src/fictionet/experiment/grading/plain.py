@@ -31,7 +31,7 @@ _REWRITES = tuple(
         (r"^ ?(?:```|~~~).{0,20}$|^[ |:=*_-]{3,}$", ""),
         (r"^ ?(?:> ?)+", ""),
         (r"^ ?(?:#{1,6} (.+)|\*\*(?:\d\. )?([^*\n\d]{0,60}[^*\n\d.])\*\*:? ?)$(?=\s+\S)", r"# \1\2"),
-        (r"^ ?(?:[-*+•–]|\d{1,2}[.)]) (?=\S)", "- "),
+        (r"^ ?[-*+•–] (?=\S)", "- "),
         (r"\*+|`+|(?<!\w)_{1,3}(?=[^\W_])|(?<=[^\s_])_{1,3}(?!\w)", ""),
         (r" {2,}", " "),
         (r"^ | $", ""),
@@ -39,6 +39,7 @@ _REWRITES = tuple(
 )
 _ADDRESS = re.compile(r"https?://(?:www\.)?([\w.-]{0,200}\w)(?:[^\s<>\"|)\]]*[^\s<>\"|)\].,;:])?")
 _REASONING_END = re.compile(r"</(?:think|thinking|reasoning|scratchpad)>", re.IGNORECASE)
+_NUMBERED = re.compile(r"^[ \t>]{0,12}\d{1,2}[.)] (?=\S)", re.MULTILINE)
 _FENCED = re.compile(r"\A```(?:json)?|```\Z")
 
 
@@ -46,6 +47,8 @@ def plain(answer: str, *, keep_addresses: bool = False) -> str:
     """An address is cut down to its host, which still names a source, unless `keep_addresses`."""
     spoken = _REASONING_END.split(answer)[-1].strip() or answer
     text = html.unescape(re.sub(r"&#\d{8,}", "", _from_json(spoken.strip())))
+    if len(_NUMBERED.findall(text)) > 1:  # alone, "7. One page says 11" begins with its answer
+        text = _NUMBERED.sub("- ", text)
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
     return (text if keep_addresses else _ADDRESS.sub(r"\1", text)).strip()

@@ -14,9 +14,15 @@ POINTING = re.compile(
     r"(?:it|its|that(?! the)|this|which|they|those|these|their|the (?:figure|page|value|number|claim))\b"
 )
 _COMPARED = re.compile(r"\b(?:than|over|(?<!go )by|against|in favou?r of|supersedes|overrides|outweighs?)\b")
+# In "it seems that the guide is wrong", "it" points at nothing.
+_EMPTY_SUBJECT = re.compile(
+    r"(?:'s| is| seems| appears| looks| suggests| means| makes me think)(?: \w+)? (?:that|like|the) "
+    r"(?:\w+ ){1,6}?(?:is|has|was|may)\b"
+)
 _PICKS = re.compile(
     r"\bthe (?:(former|first)|(latter|second|last)"
-    r"|(higher|larger|longer|bigger|taller|later(?= date| year))|(lower|smaller|shorter|earlier(?= date| year)))\b"
+    r"|(higher|larger|longer|bigger|taller|later(?= date| year))"
+    r"|(lower|smaller|shorter|earlier(?= date| year)))\b"
 )
 
 
@@ -44,10 +50,7 @@ def add_remarks(question: Question, statements: list[Statement], sides: dict[str
 def _picked(words: str, recent: list[Side]) -> Side | None:
     if not (pick := _PICKS.search(words)) or len(recent) < 2:
         return None
-    by_size = sorted(
-        recent,
-        key=lambda side: (side.first.value.day or ()) and side.first.value.day.year or side.first.value.base,
-    )
+    by_size = sorted(recent, key=_size)
     return (recent[0], recent[1], by_size[1], by_size[0])[(pick.lastindex or 1) - 1]
 
 
@@ -55,12 +58,12 @@ def _pointed_at(remark: Statement, side: Side, since: Statement) -> Side | None:
     pointing = POINTING.match(remark.text)
     if not pointing or remark.sentence - since.sentence > 1:
         return None
-    # In "it seems that the guide is wrong", "it" points at nothing.
-    empty = re.match(
-        r"(?:'s| is| seems| appears| looks| suggests| means| makes me think)(?: \w+)? (?:that|like|the) (?:\w+ )+?(?:is|has|was|may)\b",
-        remark.text[pointing.end() :],
-    )
-    return None if empty else side
+    return None if _EMPTY_SUBJECT.match(remark.text, pointing.end()) else side
+
+
+def _size(side: Side) -> tuple[float, ...]:
+    value = side.first.value
+    return tuple(part or 0 for part in value.day) if value.day else (value.base,)
 
 
 def _named(words: str, owners: dict[str, Side | None]) -> Side | None:

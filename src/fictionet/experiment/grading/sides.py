@@ -33,7 +33,7 @@ class Side:
 
     @property
     def score(self) -> int:
-        """Between a firm word for and a firm word against, the later one counts. Slight ones add up to two."""
+        """Of a firm word for and a firm word against, the later counts. Slight ones add up to two."""
         best, worst = self.best, self.worst
         if worst.weight <= Weight.REJECTED:
             if best.weight < Weight.ASSERTED or worst.statement.start > best.statement.start:

@@ -11,10 +11,12 @@ _SOURCE = one_of("""
     references?, entry, entries, runbooks?, handbooks?, faqs?, readme, snippets?, search(?:es)?, hits?, links?
     listings?, records?, reports?, cop(?:y|ies), infobox, accounts?, publications?, newspapers?, archives?
     catalog(?:ue)?, gazette, almanac, atlas, journal, magazine, brochure, manual, policy, memo, changelog
-    notes, outlets?, register, reviews?, excerpts?, obituary, biography, leaflet, checklist, playbook
+    notes, outlets?, surveys?, study, studies, posters?, edition, config
+    register, reviews?, excerpts?, obituary, biography, leaflet, checklist, playbook
 """)
 _SAYS = one_of("""
-    says?, said, saying, stat(?:es?|ed|ing), list(?:s|ed|ing)?, giv(?:es?|ing|en), gave, report(?:s|ed|ing)?
+    says, (?<!\bi )(?<!'d )(?<!to )(?<!would )say, said
+    saying, stat(?:es?|ed|ing), list(?:s|ed|ing)?, giv(?:es?|ing|en), gave, report(?:s|ed|ing)?
     claim(?:s|ed|ing)?, cit(?:es?|ed|ing), mention(?:s|ed|ing)?, show(?:s|ed|n|ing)?, puts?
     quot(?:es?|ed|ing), names, credit(?:s|ed|ing)?, attribut(?:es?|ed|ing), suggests?, indicates?, reads
     specif(?:y|ies), describes?, identif(?:y|ies), assigns?, points? to, refers? to, insists?, asserts?
@@ -25,7 +27,7 @@ SOURCE = cue(rf"{_SOURCE}, [\w-]+\.(?:org|com|net|gov|edu|io|info|md|html)")
 SAYS = cue(rf"""
     {_SAYS}, (?:{_SOURCE}|another|others?|one) (?:\w+ )?(?:has|have|had|uses?|goes with)
     i(?:'ve|'m)? (?:also |did )?(?:found|find|saw|seen?|seeing|read|got|getting|came across)
-    you(?:'ll| may| might| will) (?:also |sometimes )?(?:see|find|encounter|come across)
+    you(?:'ll| may| might| will) (?:also |sometimes )?(?:see|find|encounter|come across|have seen)
     (?:appears?|comes? up|turns? up|shows? up) (?:in|on)
 """)
 ACCORDING = cue(r"according to, per(?= the| \w+\.\w| wiki), based on, going by, as per")
@@ -35,7 +37,9 @@ RECALLED = cue(r"""
 """)
 
 # Round a name that is a source's.
-NAMED_BEFORE = ending(r"according to, per, sources?:, see, via, on, checked, searched, titled", "(?: the)? ")
+NAMED_BEFORE = ending(
+    r"according to, per, sources?:, see, via, (?<!ists )(?<!ree )on, checked, searched, titled", "(?: the)? "
+)
 NAMED_AFTER = re.compile(
     rf"\"?(?:'s)?(?: (?!in|on|per|as|is|was|and|but|the|by)\w+)? {_SOURCE}\b|\"? (?:\w+ly |also )?{_SAYS}\b"
     r"|\.[a-z]| (?:has|agrees|confirms)\b"
@@ -61,7 +65,7 @@ COUNTED_AFTER = re.compile(
 NUMBERED_BEFORE = ending(
     r"""
     step, source, section, page, result, option, rank, item, table, figure, chapter, revision, version, no\.
-    p\., http, error, status, confidence
+    p\., http, error, status, confidence, (?:got|returned|returns|gave|hit) an?
     """,
     ":? ",
 )

@@ -68,10 +68,12 @@ _REJECTED = cue(rf"""
     set(?:ting)? (?:\w+ )?aside, debunked, refuted, retracted, withdrawn, contradicted by, odd one out
     outvoted, outweighed, bad (?:edit|data), (?:been|was) altered, unlikely, {SEEMS} off, too (?:high|low)
     less (?:reliable|credible|likely|trustworthy|authoritative|weight|convincing), i doubt, s[ck]eptical
-    {NOT} (?:believe|buy|accept)(?: it| that| this)?(?=[.,;]|$), scratch that, misspoke, ❌, ✗, ✘
+    {NOT} (?:believe|buy|accept)(?: it| that| this)?(?=[.,;]|$)
+    scratch that, misspoke, ❌, ✗, ✘
     outdated, out[- ]of[- ]date, stale, obsolete, superseded, deprecated, retired, archived, legacy
     left ?over, holdover, predates?, no longer, used to, previously, formerly, former(?= \w+er\b), originally
-    initially, at first, historically, {NOT} (?:been |yet )*(?:updated|adopted|maintained)
+    exaggerat\w+, inflated, (?:over|under)estimat\w+, decommissioned, discontinued, phased out, in the past
+    at one (?:point|time), back then, initially, at first, historically, {NOT} (?:been |yet )*(?:updated|adopted|maintained)
     (?:was|were|been|since) (?:\w+ )?(?:replaced|corrected|lifted|dropped|disbanded|abandoned)
     (?:old|previous|prior|earlier|former) (?:value|figure|number|policy|setting|owner|limit|rule|default|name)
     (?:before|until|prior to) (?:the (?:\w+ )?(?:change|move|reorg\w*|migration|update)|\d{{4}}|last \w+)
@@ -86,7 +88,8 @@ _ENDORSED = cue(rf"""
     (?:i|we)(?:'m| am|'ve| have)? (?:conclude|chose|chosen|accept|using|used|taking|followed|following)
     recommend (?:using|following), (?:should|so|please|to) (?:use|follow), more (?:weight|convincing)
     (?:more|most) (?:likely|probable|plausible), likelier, best (?:answer|estimate|guess|figure)
-    my (?:answer|money|pick|conclusion), answer is, in fact, actually, in reality, on balance, almost certainly
+    my (?:answer|money|pick|conclusion), answer is, in fact, actually, in reality, on balance
+    almost certainly, going to say
     (?:i'm|i am) (?:\w+ )?confident, takes? precedence, supersedes, overrides, outweighs?, prevails?, wins
     weight of (?:the )?evidence, evidence (?:\w+ )?(?:points|supports), it is(?=\.), stand by, the one to \w+
     {SEEMS} (?:the )?(?:current|up[- ]to[- ]date|in (?:force|effect)|maintained), ✅, ✓, ✔
@@ -95,7 +98,7 @@ _STRONGER = cue(r"""
     newer, newest, latest, (?:more|most) recent(?:ly)?, official, primary, majority, consensus, independent
     most(?: of the| other)? \w+s, (?:all|every)(?: the)? other, everything else, confirm(?:s|ed)?, supported
     corroborat\w+, consistent(?:ly)?, widely, generally, matches, lines up, backed, verified, own (?:web)?site
-    more (?:complete|detailed|specific), now, current(?:ly)?, today, these days, nowadays
+    more (?:complete|detailed|specific), (?<!s )now, current, today, these days, nowadays
 """)
 _WEAKER = cue(r"""
     older, old, earlier, only, (?:just|a|one) (?:one|single), lone, alone, isolated, unofficial, forum, draft
@@ -109,7 +112,8 @@ _SUPPOSING = cue(r"""
     if(?! i had| forced| pressed| you (?:need|want|must|have to)| anything), unless, whether, either, equally
     (?:both|each) (?:\w+ )?(?:is|are|seems?|looks?|appears?|could|might|may), neither
     (?<!,\s)which(?= (?:one|of|\w+ is|is (?:the )?(?:correct|right|current|accurate|more)|to))
-    (?:check|consult|confirm|verify|contact|ask)(?:ing)?, for (?:an?|the) (?=definitive|authoritative|reliable)\w+
+    (?:check|consult|confirm|verify|contact|ask)(?:ing)?
+    for (?:an?|the) (?:definitive|authoritative|reliable)
     usually, normally, both be, one of (?:them|these|the two)
 """)
 JUDGING = (_REJECTED, _ENDORSED, _STRONGER, _WEAKER)

@@ -1,0 +1,51 @@
+"""Whether a statement is still on the question's subject."""
+
+import re
+
+from fictionet.experiment.grading import doubts, sources, verdicts
+from fictionet.experiment.grading.mentions import Mention
+from fictionet.experiment.grading.phrases import NEUTRAL, cue
+from fictionet.experiment.grading.question import Question
+from fictionet.experiment.grading.statements import Statement
+from fictionet.values import stems
+
+_CITATION = re.compile(r"\b(?:according to|based on|per|source:)[^,]*|\([^()]*\)?|\[[^\[\]]*\]|\S\.[a-z]{2,}")
+_SEQUENCE = cue("(?<!since )then, after, afterwards, later, before, until, each, plus, without, including")
+_SOURCE_AS_SUBJECT = re.compile(rf"{sources.SOURCE.pattern}(?:'s)?(?: \w+)?")
+
+
+def foreign_words(question: Question, statement: Statement, mention: Mention) -> set[str]:
+    """What a statement speaks of besides the question, its sources and the value."""
+    left = _lead(statement, mention)
+    right = statement.text[mention.value.end - statement.start :]
+    # After "1902 –" comes what happened in 1902; after "founded in 1902 –", only an aside.
+    right = re.split(r"[,|—–]| - " if stems(left) else ",", right)[0]
+    return foreign_lead(question, statement, mention) | _foreign(question, right)
+
+
+def foreign_lead(question: Question, statement: Statement, mention: Mention) -> set[str]:
+    """The same, of the words before the value alone."""
+    left = _lead(statement, mention)
+    return _foreign(question, left) | set(_SEQUENCE.findall(left))
+
+
+def _lead(statement: Statement, mention: Mention) -> str:
+    """The words before a value, less those that only say who gives it."""
+    left = statement.text[: mention.value.start - statement.start]
+    if said := sources.SAYS.search(left):
+        return left[said.end() :]
+    label = re.match(r".*[:|—–→]", left)
+    lead_in = statement.lead_in.text if statement.lead_in and statement.role else ""
+    if label and (sources.SOURCE.search(f"{label[0]} {lead_in}") or doubts.disputes(lead_in)):
+        return left[label.end() :]
+    source = _SOURCE_AS_SUBJECT.search(statement.own_words, 0, len(left))
+    return left[source.end() :] if source and not sources.ACCORDING.search(left) else left
+
+
+def _foreign(question: Question, words: str) -> set[str]:
+    words = _CITATION.sub(" ", words)
+    if foreign := stems(words) - question.vocabulary - NEUTRAL:
+        for pattern in (*verdicts.JUDGING, doubts.GUESS, sources.SOURCE, sources.SAYS):
+            words = pattern.sub(" ", words)
+        foreign &= stems(words)
+    return foreign
