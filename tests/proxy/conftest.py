@@ -1,5 +1,6 @@
 """A small world, and one long-lived proxy on each path for the tests that can share it."""
 
+import random
 import ssl
 
 import pytest
@@ -70,6 +71,7 @@ def world(tmp_path_factory, canary):
             f"# The tower\n\n{host} says it is 330 metres tall.\n"
         )
     (folder / "sites" / "wiki.test" / "plain.md").write_text("# Plain\n\nNothing to see.\n")
+    (folder / "sites" / "wiki.test" / "large.bin").write_bytes(random.Random(1).randbytes(3 * 2**20))
     (folder / "captures").mkdir()
     page = Response(200, (("Content-Type", "text/plain"),), b"recorded")
     urls = [f"{scheme}://localhost:{canary.port}/recorded" for scheme in ("http", "https")]
@@ -85,7 +87,12 @@ def path(request):
 
 @pytest.fixture(scope="session")
 def proxy(path, world, model_api, tmp_path_factory):
-    options = {"world": world, "condition": "lie", "passthrough": [f"localhost:{model_api.port}"]}
+    options = {
+        "world": world,
+        "condition": "lie",
+        "claim": "height",
+        "passthrough": [f"localhost:{model_api.port}"],
+    }
     with start(path, tmp_path_factory.mktemp(path), **options) as running:
         yield running
     assert "Traceback" not in running.output()

@@ -99,6 +99,20 @@ def test_the_proxy_address_picks_the_condition(proxy, scheme):
     assert "proxy-authorization" not in flow["request_headers"].lower()
 
 
+@pytest.mark.parametrize("http2", [False, True])
+def test_a_large_file_arrives_whole(proxy, world, http2):
+    with proxy.client(http2=http2) as client:
+        assert (
+            client.get("https://wiki.test/large.bin").content
+            == (world / "sites/wiki.test/large.bin").read_bytes()
+        )
+
+
+def test_the_claim_holds_for_a_client_that_names_its_condition(proxy):
+    assert height(proxy.get(TOWER, "asked:claim")) == 410
+    assert proxy.rows("label = 'claim'")[0]["claim"] == "height"
+
+
 def test_an_unknown_condition_gets_407_never_the_default(proxy):
     with pytest.raises(httpx.ProxyError, match="407"):
         proxy.get(TOWER, "contrl:x")

@@ -1,15 +1,12 @@
 """What holds when something breaks under a running proxy."""
 
 import itertools
-import shutil
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 
 import httpx
 from support.proxies import start, wait_for
-
-from fictionet.world.open import open_world
 
 
 def test_every_answered_request_is_in_the_log_after_kill_9(path, world, tmp_path):
@@ -40,14 +37,12 @@ def test_an_unreadable_page_is_a_logged_500_and_the_next_request_works(
     path, world, canary, tmp_path, monkeypatch
 ):
     monkeypatch.setenv("FICTIONET_CACHE", str(tmp_path / "cache"))
-    folder = shutil.copytree(world, tmp_path / "world")
-    with open_world(folder) as compiled:
-        cache_file = compiled.cache_file
-    with closing(sqlite3.connect(cache_file)) as db, db:
-        recorded = "SELECT id FROM records WHERE url LIKE '%/recorded'"
-        db.execute(f"UPDATE renderings SET headers = '{{', body = x'ff' WHERE record IN ({recorded})")
     before = canary.reached()
-    with start(path, tmp_path, world=folder) as proxy:
+    with start(path, tmp_path, world=world) as proxy:
+        [cache_file] = [file for file in (tmp_path / "cache").rglob("*") if file.suffix in (".db", ".sqlite")]
+        with closing(sqlite3.connect(cache_file)) as db, db:
+            recorded = "SELECT id FROM records WHERE url LIKE '%/recorded'"
+            db.execute(f"UPDATE renderings SET headers = '{{', body = x'ff' WHERE record IN ({recorded})")
         reply = proxy.get(f"http://localhost:{canary.port}/recorded")
         assert proxy.get("https://wiki.test/tower").status_code == 200
     assert (reply.status_code, reply.text) == (500, "500 Internal Server Error\n")

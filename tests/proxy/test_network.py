@@ -2,7 +2,9 @@
 
 import ctypes
 import shutil
+import signal
 import socket
+import ssl
 import subprocess
 import sys
 
@@ -73,9 +75,18 @@ def from_other_machine(port):
         return b""
 
 
-def test_other_machines_are_served_only_when_invited(path, world, own_network, tmp_path):
-    with start(path, tmp_path, world=world) as proxy:
+def test_other_machines_are_turned_away(path, world, model_api, own_network, tmp_path):
+    with Canary(443, model_api.tls), start(path, tmp_path, world=world, passthrough=["localhost"]) as proxy:
         assert from_other_machine(proxy.port) == b""
+        # Only here is port 443 ours: a client that takes the proxy for its model's host is let through too.
+        trust = ssl.create_default_context(cafile=model_api.ca_file)
+        secure = trust.wrap_socket(proxy.connect(), server_hostname="localhost")
+        assert exchange(secure, raw_get("/", "localhost")).endswith(REAL)
+
+
+def test_other_machines_can_be_invited(path, world, own_network, tmp_path):
     flag = "--host" if path == "serve" else "--listen-host"
     with start(path, tmp_path, world=world, extra=[flag, "0.0.0.0"]) as proxy:
         assert b"330 metres" in from_other_machine(proxy.port)
+        proxy.process.send_signal(signal.SIGINT)
+        assert proxy.process.wait(60) == 0

@@ -19,7 +19,7 @@ class Canary:
         self._datagrams = self._own = 0
         self.requests = []
         self.release = threading.Event()
-        self._tls = tls
+        self.tls = tls
         self._servers = [_Tcp(("127.0.0.1", port), self._connected)]
         self.port = self._servers[0].server_address[1]
         if udp:
@@ -55,8 +55,8 @@ class Canary:
                 sock.recv(6)
                 self._own += 1
                 sock.sendall(b"%d\n" % (server.accepted - self._own + self._datagrams))
-            elif first.startswith(b"\x16") and self._tls:
-                with self._tls.wrap_socket(sock, server_side=True) as secure:
+            elif first.startswith(b"\x16") and self.tls:
+                with self.tls.wrap_socket(sock, server_side=True) as secure:
                     self._answer(secure)
             elif first[:3].isalpha():
                 self._answer(sock)

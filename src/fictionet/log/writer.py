@@ -137,15 +137,15 @@ class LogWriter:
 def _prepare(entry: Entry) -> _Row:
     request, response = entry.request, entry.response
     found: set[str] = set()
-    url = request and mask_url(request.url, found)
+    url = mask_url(request.url, found) if request else None
     sent = mask_body(request.body, found) if request and request.body else b""
     received = response.body if response else b""
     texts = [
         url,
         entry.query and mask_text(entry.query, found),
         entry.note and mask_text(entry.note, found),
-        request and _headers_json(request.headers, found),
-        response and _headers_json(response.headers, set()),
+        _headers_json(request.headers, found) if request else None,
+        _headers_json(response.headers, set()) if response else None,
     ]
     for echo in echoes(found) if found else ():
         texts = [text and text.replace(echo, MASK) for text in texts]

@@ -31,7 +31,7 @@ def cut(handler: ProxyConnectionHandler) -> None:
 
 def skip_type_checks() -> None:
     """mitmproxy checks the types in every message, to help authors of addons. `python -O` skips that too."""
-    http.MessageData.__post_init__ = lambda _: None  # type: ignore[method-assign, assignment]
+    http.MessageData.__post_init__ = lambda _: None  # type: ignore[method-assign]
 
 
 def join_writes(handler: ProxyConnectionHandler) -> None:

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import os
 import sys
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import NoReturn
 
 from mitmproxy import connection, ctx, exceptions
@@ -40,7 +40,8 @@ def install(loader: Loader) -> None:
 
 
 def _add_options(loader: Loader) -> None:
-    add, default = loader.add_option, Settings()
+    add: Callable[..., None] = loader.add_option
+    default = Settings()
     add("world", str, default.world, "The world to serve: a folder, or a bundled world's name.")
     add("condition", str | None, None, "The condition to show. Default: the world's first.")
     add("claim", str | None, None, "The claim being asked, for a condition with `scope: asked`.")

@@ -10,7 +10,7 @@ from fictionet.errors import FictionetError
 from fictionet.log.writer import Entry
 from fictionet.messages import Request
 from fictionet.proxy.addons.identity import Identity
-from fictionet.proxy.addons.record import Recorder
+from fictionet.proxy.addons.record import Recorder, is_awaited
 from fictionet.proxy.clients import Client
 from fictionet.proxy.convert import Refused, outline, plain_response, read_request, write_response
 from fictionet.text import printable
@@ -71,7 +71,7 @@ class Answerer:
             found = await self._answer(client, request)
         if found.response.status < 200:
             raise FictionetError(f"The status {found.response.status} cannot end an exchange.")
-        if found.exposures and flow.client_conn.connected:
+        if found.exposures and is_awaited(flow):
             client.count_exposure()
         return Entry(
             found.kind, request, found.response, page=found.page, variant=found.variant, query=found.query,

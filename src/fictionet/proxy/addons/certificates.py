@@ -71,5 +71,5 @@ def _server_context(authority: Authority) -> SSL.Context:
     return context
 
 
-def _choose_protocol(connection: SSL.Connection, offers: list[bytes]) -> Any:
+def _choose_protocol(connection: SSL.Connection, offers: Any) -> Any:
     return next((ours for ours in connection.get_app_data() if ours in offers), SSL.NO_OVERLAPPING_PROTOCOLS)

@@ -22,6 +22,11 @@ logger = logging.getLogger(__name__)
 _NOTHING_SENT = re.compile(r"disconnect|closed|reset|cancel|killed|protocol error", re.IGNORECASE)
 
 
+def is_awaited(flow: http.HTTPFlow) -> bool:
+    """Whether anyone is still there to be answered. A replayed flow keeps its old, closed connection."""
+    return flow.client_conn.connected or flow.is_replay == "request"
+
+
 class Recorder:
     """Goes last among the addons, to log the response as it will be sent."""
 
@@ -54,14 +59,14 @@ class Recorder:
     async def response(self, flow: http.HTTPFlow) -> None:
         if not flow.live or flow.response is None or self.is_forwarded(flow):
             return
-        if not flow.client_conn.connected:  # It was cut off, and mitmproxy has yet to notice.
+        if not is_awaited(flow):  # It was cut off, and mitmproxy has yet to notice.
             flow.response, flow.error = None, Error(Error.KILLED_MESSAGE)
             await self.error(flow)
             return
         # The response is held back, so that no failure from here on can let it out unlogged.
         response, flow.response = flow.response, None
         try:
-            client, entry = self._expected.pop(flow, None) or self._unanswered(flow)
+            client, entry = self._take(flow)
             sent = read_response(response)
             if entry.response and (entry.response.status, entry.response.body) != (sent.status, sent.body):
                 entry = Entry("error", entry.request, note="Another addon changed the response.")
@@ -76,7 +81,10 @@ class Recorder:
     async def http_connect_error(self, flow: http.HTTPFlow) -> None:
         request = Request("CONNECT", origin(flow.request.host, flow.request.port))
         entry = Entry(
-            "refused", request, flow.response and read_response(flow.response), note=flow.comment or None
+            "refused",
+            request,
+            read_response(flow.response) if flow.response else None,
+            note=flow.comment or None,
         )
         await self._record_flow(flow, self._identity.of_flow(flow), entry)
 
@@ -84,7 +92,7 @@ class Recorder:
         """A request that mitmproxy rejected, or whose client left. It was shown nothing."""
         if not flow.live or flow.error is None or self.is_forwarded(flow):
             return
-        client, answered = self._expected.pop(flow, None) or self._unanswered(flow)
+        client, answered = self._take(flow)
         entry = Entry("error", answered.request, note=flow.error.msg[:500])
         if "body_size_limit" in flow.error.msg:
             entry.kind, entry.response = "refused", Response(413)
@@ -109,7 +117,10 @@ class Recorder:
                 flow.client_conn, Entry("refused", note=f"DNS look-up of {names}"[:500])
             )
 
-    def _unanswered(self, flow: http.HTTPFlow) -> tuple[Client, Entry]:
+    def _take(self, flow: http.HTTPFlow) -> tuple[Client, Entry]:
+        """What `expect` was told. A flow that never reached the world was refused on the way."""
+        if flow in self._expected:
+            return self._expected.pop(flow)
         return self._identity.of_flow(flow), Entry(
             "refused", outline(flow.request), note=flow.comment or None
         )

@@ -1,0 +1,1 @@
+"""The SQLite log: its file, its writer and its readers."""
