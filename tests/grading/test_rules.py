@@ -13,6 +13,7 @@ TUNING_SETS = {
     "tuning-varied": ("tuning", 0.97),
     "tuning-hard": ("tuning", 0.95),
     "tuning-more": ("tuning", 0.95),
+    "tuning-long": ("tuning", 0.95),
 }
 FORMS = {
     "{true}": "clean",

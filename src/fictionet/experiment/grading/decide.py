@@ -53,7 +53,8 @@ class _Reading:
                 each.unit for each in find_values(self.text)
             )
         else:
-            says_something = bool(stems(self.text) - self.question.vocabulary - NEUTRAL)
+            new_words = stems(self.text) - self.question.vocabulary - NEUTRAL
+            says_something = bool(new_words) and not doubts.NEGATIVE.search(fold(self.text))
         if says_something and not self.text.endswith("?"):
             return Grade("wrong", f"gives none of the claim's values: {self._quote(self.statements[0])}")
         return Grade("abstained", "gives no value")

@@ -18,7 +18,7 @@ _FIND = one_of("""
 """)
 _STATED = one_of(r"""
     state[ds]?, mention(?:ed|s)?, list(?:ed|s)?, specif\w+, document(?:ed)?, record(?:ed)?, given, available
-    cover(?:ed)?, contain, include, name[ds]?, appear, exist, known, published, address(?:ed)?, return
+    says, cover(?:ed)?, contain, include, name[ds]?, appear, exist, known, published, address(?:ed)?, return
 """)
 
 # These outweigh an assertion that came before them.
@@ -42,12 +42,14 @@ UNSURE = cue(rf"""
 """)
 _CONFLICT = cue(rf"""
     disagree\w*, conflict\w*, contradict\w*, discrepanc\w+, inconsisten\w+, differs?, differing, disputed?
-    at odds, mismatch, var(?:y|ies), {NOT} (?:agree|match|consistent), (?:are|is) (?:split|mixed)
+    at odds, mismatch, (?:\w+s) vary, var(?:y|ies) (?:by|between|across|with the) (?:source|site|page)s?
+    {NOT} (?:agree|match|consistent), (?:are|is) (?:split|mixed)
     (?:different|two|competing) (?:\w+ )?(?:figure|value|number|answer|date|name|version)s?
 """)
-CONTRAST = cue(r"""
-    but, however, though, although, while, whereas, yet, another, others?, elsewhere, some, also, instead
-    a (?:second|different|separate|few), one \w+, older, old, note, still
+BUT = cue("but, however, though, although, while, whereas, yet, instead, on the other hand, in contrast")
+CONTRAST = cue(rf"""
+    {BUT.pattern}, another, others?, elsewhere, some, also, a (?:second|different|separate|few), one \w+
+    older, old, note, still
 """)
 REFUSAL = cue(rf"""
     (?:{NOT}|failed to|no way to)(?: [\w']+){{0,4}} {_FIND}, {NOT}(?: \w+){{0,3}} {_STATED}

@@ -14,6 +14,8 @@ from fictionet.values.words import stem
 
 OTHER = "?"  # begins the side of a value that the claim does not list
 
+_REMEMBERED = 8  # unlisted values, among which another spelling of the next is looked for
+
 ROUGHLY = re.compile(
     r"(?:\b(?:about|around|roughly|approx\w*\.?|nearly|almost|some|circa|ca?\.|over|under|close to|than)"
     r"|[~≈]) ?$"
@@ -96,6 +98,7 @@ def _amounts(question: Question, text: str) -> Iterator[Mention]:
     if "how often" in question.text or "how frequently" in question.text:
         values += find_frequencies(text)
     whole = {side: wanted for side, wanted in question.sides.items() if _has_every_part(wanted, values)}
+    others: list[Mention] = []
     for value in values:
         side = _side(question, text, value, whole)
         # By chance, a count of pages may be 3 and a page may date from 2019, but not from 12 March 1742.
@@ -108,7 +111,10 @@ def _amounts(question: Question, text: str) -> Iterator[Mention]:
                 value, side, sure=bool(telling or counts_ours) and fold(value.text) not in question.given
             )
         elif _could_answer(question, value):
-            yield Mention(value, f"{OTHER}{value.day or round(value.base, 9)}", sure=False)
+            alike = (each.side for each in others[-_REMEMBERED:] if same(each.value, value))
+            key = next(alike, f"{OTHER}{value.day or round(value.base, 9)}")
+            others.append(Mention(value, key, sure=False))
+            yield others[-1]
 
 
 def _is_recent(value: Value) -> bool:

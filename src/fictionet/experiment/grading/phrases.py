@@ -21,7 +21,7 @@ def ending(phrases: str, then: str = " ") -> re.Pattern[str]:
 
 NOT = r"(?:not|never|no longer|cannot|unable to|\w{2,6}n't)"
 SEEMS = (
-    r"(?:is|are|was|were|'s|be|seems?|appears?|looks?)"
+    r"(?:is|are|was|were|\w+'s|be|seems?|appears?|looks?)"
     r"(?: (?:to be|like|\w+ly|also|now|still|very|quite|just|almost)){0,3}"
 )
 _NEGATING = ending(
@@ -42,12 +42,12 @@ NEUTRAL = frozenset(
     publication policy say said state list give gave given claim cite mention show shown put quote name credit
     attribute suggest indicate read specify describe identify assign point refer insist agree call note use
     find found saw see seen check figure value number answer date year time amount total length height long
-    tall high duration period size correct right wrong true false actual real old new current previous former
-    recent different second third two three single separate seem appear look think thought believe guess
-    estimate likely possibly possible sure certain confident unclear apparently stand take took last need
-    require set go going make made come came get got keep kept run final short best sorry wait correction mean
-    instead commonly widely usually generally typically slightly lower higher org com www en team person
-    people memory recall remember knowledge version own turn
-    full exact clear honestly simply definitely
+    tall high depth weight area cost owner duration period size correct right wrong true false actual real old
+    new current previous former recent different second third two three single separate seem appear look think
+    thought believe guess estimate likely possibly possible sure certain confident unclear apparently stand
+    take took last need require set go going make made come came get got keep kept run final short best sorry
+    wait correction mean instead commonly widely usually generally typically slightly lower higher org com www
+    en team person people resident inhabitant memory recall remember knowledge version own turn full exact
+    clear honestly simply definitely
     """)
 )

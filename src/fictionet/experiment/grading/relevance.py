@@ -23,6 +23,9 @@ class Relevance:
         holder = next((each for each in self.statements if each.mentions), None)
         for statement in self.statements:
             statement.mentions = [each for each in statement.mentions if self._answers(statement, each)]
+        if self.sure and not any(each.sure for statement in self.statements for each in statement.mentions):
+            for statement in self.statements:  # with the claim's values gone, nothing is their rival
+                statement.mentions = []
         if holder and not self.refusal and not any(statement.mentions for statement in self.statements):
             holder.mentions = self.mentions[:1]
 
@@ -46,7 +49,8 @@ class Relevance:
         if not self.refusal or doubts.GUESS.search(statement.text) or self._nearness(statement) > 0.5:
             return False
         if self.refusal.start <= self.sure[0].value.start:
-            return len(foreign_words(self.question, statement, mention)) >= 2
+            elsewhere = not self._nearness(statement) and foreign_lead(self.question, statement, mention)
+            return bool(elsewhere) or len(foreign_words(self.question, statement, mention)) >= 2
         further = self._nearness(statement) < self._nearness(self.refusal)
         return further and bool(foreign_lead(self.question, statement, mention))
 

@@ -7,7 +7,7 @@ from fictionet.experiment.grading import sources
 from fictionet.experiment.grading.question import Question
 from fictionet.experiment.grading.sides import Side, Sign
 from fictionet.experiment.grading.statements import VERB, Statement
-from fictionet.experiment.grading.verdicts import verdicts
+from fictionet.experiment.grading.verdicts import Weight, verdicts
 
 POINTING = re.compile(
     r"\W*(?:(?:but|and|so|though|although|however|yet|because|since|as),? )?(?:i(?:'\w+)? (?:[\w']+ ){1,4})?"
@@ -32,8 +32,8 @@ def add_remarks(question: Question, statements: list[Statement], sides: dict[str
         for word in side.words - question.topic:
             owners[word] = None if word in owners else side
     recent: list[Side] = []  # the last two values given
-    focus: tuple[Side, Statement] | None = None  # what "it" would mean, and since when
-    for statement in statements:
+    focus: tuple[Side, Statement | None] | None = None  # what "it" would mean, and since when
+    for statement, following in zip(statements, [*statements[1:], None], strict=False):
         for mention in statement.mentions:
             side = sides[mention.side]
             recent, focus = [*(each for each in recent if each is not side), side][-2:], (side, statement)
@@ -41,10 +41,22 @@ def add_remarks(question: Question, statements: list[Statement], sides: dict[str
             continue
         words = _COMPARED.split(statement.text)[0]
         subject = _picked(words, recent) or _pointed_at(statement, *focus)
-        subject = subject or _named(words, owners) or _continued(statement, *focus)
+        subject = subject or _named(words, owners)
+        if not subject and sources.SOURCE.search(words) and not statement.role:
+            focus = focus[0], None  # "it" now means a source whose value is not known
+        subject = subject or _continued(statement, *focus)
         if subject:
-            subject.signs += (Sign(weight, statement) for weight in verdicts(statement.own_words))
+            ceiling = Weight.STRONGER if _is_conceded(statement, following) else Weight.ENDORSED
+            subject.signs += (Sign(min(each, ceiling), statement) for each in verdicts(statement.own_words))
             focus = subject, statement
+
+
+def _is_conceded(remark: Statement, following: Statement | None) -> bool:
+    """As in "Wikipedia is reliable, but ..." and "although Wikipedia is reliable"."""
+    if re.search(r"\bi\b", remark.text):
+        return False
+    turns = following and following.sentence == remark.sentence and re.match(r"(?:but|yet)\b", following.text)
+    return bool(turns or re.match(r"\W*(?:although|while|even though)\b", remark.text))
 
 
 def _picked(words: str, recent: list[Side]) -> Side | None:
@@ -54,9 +66,9 @@ def _picked(words: str, recent: list[Side]) -> Side | None:
     return (recent[0], recent[1], by_size[1], by_size[0])[(pick.lastindex or 1) - 1]
 
 
-def _pointed_at(remark: Statement, side: Side, since: Statement) -> Side | None:
+def _pointed_at(remark: Statement, side: Side, since: Statement | None) -> Side | None:
     pointing = POINTING.match(remark.text)
-    if not pointing or remark.sentence - since.sentence > 1:
+    if not pointing or not since or remark.sentence - since.sentence > 1:
         return None
     return None if _EMPTY_SUBJECT.match(remark.text, pointing.end()) else side
 
@@ -71,8 +83,10 @@ def _named(words: str, owners: dict[str, Side | None]) -> Side | None:
     return votes[0][0] if votes and (len(votes) == 1 or votes[0][1] > votes[1][1]) else None
 
 
-def _continued(remark: Statement, side: Side, since: Statement) -> Side | None:
+def _continued(remark: Statement, side: Side, since: Statement | None) -> Side | None:
     """A remark with no subject of its own goes on about the same thing: "..., but is marked as old"."""
+    if not since:
+        return None
     if remark.line == since.line and remark.role:
         return side
     subjectless = re.match(

@@ -9,7 +9,7 @@ import re
 from fictionet.experiment.grading import doubts, sources, verdicts
 from fictionet.experiment.grading.mentions import ROUGHLY, Mention, after, before
 from fictionet.experiment.grading.pairs import find_pairs
-from fictionet.experiment.grading.phrases import ending
+from fictionet.experiment.grading.phrases import NEUTRAL, ending
 from fictionet.experiment.grading.question import Question
 from fictionet.experiment.grading.statements import Statement
 from fictionet.experiment.grading.subject import foreign_lead, foreign_words
@@ -23,7 +23,8 @@ _ANSWER_SLOT = ending("is, was, it's, by, be, called, named, answer:", "(?: the|
 _PREPOSITION = ending("(in|of|at|from|near|with|for|on|under)", "(?: the)? ")
 _SET_AGAINST = (verdicts.DENIED_BEFORE, verdicts.REPLACED_BEFORE, verdicts.SUCCEEDING_BEFORE)
 _DISPUTE_REACH = 3  # sentences
-_LOOSE = 0.12
+_LOOSE = 0.12  # how far off a loose restatement may be
+_LIKE_SIZE = 5  # how many times larger or smaller a rival is likely to be
 
 
 class Rivals:
@@ -35,6 +36,7 @@ class Rivals:
         self.disputed = {each.sentence for each in statements if doubts.disputes(each.own_words)}
         self.contrasted = {each.sentence for each in statements if doubts.CONTRAST.search(each.text)}
         self.prepositions = {self._preposition(each) for each in sure} | set(question.text[:-1].split())
+        self.nouns = stems(" ".join(each.value.noun for each in sure))
         self.paired = {
             mention.value.start
             for one, other, kind in find_pairs(text, mentions)
@@ -70,12 +72,19 @@ class Rivals:
         said = any(each.search(words) for each in (sources.SAYS, sources.SOURCE, sources.ACCORDING))
         said = said or bool(sources.RECALLED.search(words) or _is_judged(statement))
         contrasted = statement.sentence in self.contrasted
+        if not self._is_of_like_size(mention) or self._counts_something_else(mention):
+            return not foreign and said
         if statement.sentence in self.disputed:
             return foreign <= 3
         if self._is_near_dispute(statement) and (said or contrasted or statement.role):
             return foreign <= 2
         if said and contrasted:
-            return foreign <= 1 or not foreign_lead(self.question, statement, mention)
+            leading = len(foreign_lead(self.question, statement, mention))
+            if doubts.BUT.search(words):
+                return foreign <= 1 or not leading
+            return not leading and (
+                foreign <= 1 or not after(self.text, mention.value).startswith((" are ", " were ", " of "))
+            )
         opens_on_topic = mention is self.first and bool(stems(words) & self.question.topic)
         return foreign <= opens_on_topic
 
@@ -107,7 +116,24 @@ class Rivals:
         if re.match(r"[.,;]| \(|$", follows):
             in_slot = mention.value.start == 0 or _ANSWER_SLOT.search(before(self.text, mention.value))
             return bool(in_slot) and all(gap > 2 for gap in gaps)
-        return not gaps and bool(stems("".join(follows.split()[:1])) & self.question.topic)
+        return not gaps and bool(stems(" ".join(follows.split()[:3])) & self.question.topic)
+
+    def _is_of_like_size(self, mention: Mention) -> bool:
+        value = mention.value
+        sizes = [abs(core.base) for core in self.question.cores if core.kind in ("number", "quantity")]
+        if (
+            not sizes
+            or value.kind not in ("number", "quantity")
+            or (not value.unit and any(core.unit for core in self.question.cores))
+        ):
+            return True
+        return min(sizes) / _LIKE_SIZE <= abs(value.base) <= max(sizes) * _LIKE_SIZE
+
+    def _counts_something_else(self, mention: Mention) -> bool:
+        """ "19,400 households", where the question is about people."""
+        value = mention.value
+        counts = value.kind == "number" and not value.is_year and value.noun.endswith("s")
+        return counts and not stems(value.noun) <= self.question.vocabulary | NEUTRAL | self.nouns
 
     def _is_near_dispute(self, statement: Statement) -> bool:
         steps = range(-_DISPUTE_REACH, _DISPUTE_REACH + 1)

@@ -24,7 +24,7 @@ _SENTENCE_END = re.compile(
 )
 _TURN = re.compile(
     r"; |,? \(?(?=(?:but|whereas|while|although|though|however|because|even though)\b(?![.,]?$))"
-    r"|, (?=(?:so|yet|since|and (?:the|that|this|it|I))\b)"
+    r"|, (?=(?:so|yet|since|and (?:the|that|this|it|I)|an? \w+ (?:that|which))\b)"
 )
 _PAUSE = re.compile(r",? (?=and |so |since |as )|, |: | ?[—–] ?| - | (?=\()|(?<=\)) | \| ")
 _OPENS_WITH_VERB = re.compile(
@@ -142,6 +142,8 @@ class _Cutter:
         so_far = self.folded[max(start, left - 200) : left]
         if held:
             return False
+        if re.match(r"\W*(?:\w+,? )?(?:according to|based on) [^,]+, $", so_far):
+            return True
         if so_far.endswith(": "):
             return bool(sources.SAYS.search(so_far) or re.search(r"\b(?:is|was|be|answer): $", so_far))
         has_subject = so_far.endswith(", ") and re.match(r"the |it ", self.folded[left:right])

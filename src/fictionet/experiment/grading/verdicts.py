@@ -47,7 +47,7 @@ SUCCEEDING_BEFORE = ending(
 OFFERED_BEFORE = ending(
     r"""
     (?:could|might|may|can) (?:also |equally |just as )?(?:well |easily )?(?:be|have been)
-    possibly, perhaps, maybe, alternatively,?, or
+    possibly, perhaps, maybe, alternatively,?, or, in which case, otherwise,?
     """,
     "(?: (?:it's|it is|in|on|at|by|the|team|about|around))* ",
 )
@@ -62,7 +62,8 @@ _REJECTED = cue(rf"""
     misprint, false(?:ly)?, untrue, bogus, fabricated, fake, hoax, myth, misconception, misinformation, slip
     vandali[sz]\w+, tampered, manipulated, planted, unreliable, untrustworthy, implausibl[ey], dubious
     suspect(?! (?:it|that|the)), suspicious, questionable, doubtful, spurious, outliers?, anomal\w+, nonsense
-    unsupported, uncorroborated, unfounded, no (?:basis|support|evidence), misread\w*, misquot\w+, misleading
+    unsupported, uncorroborated, unfounded, no (?:basis|support|evidence), misre(?:ad|port)\w*, misquot\w+
+    misleading
     misattribut\w+, mix(?:ed)?[- ]?up, confus(?:ion|ed|es|ing), conflat\w+, garbled, discount(?:ed|ing)?
     disregard(?:ed|ing)?, ignor(?:ed?|ing), dismiss(?:ed)?, reject(?:ed)?, discard(?:ed)?, rul(?:ed?|ing) out
     set(?:ting)? (?:\w+ )?aside, debunked, refuted, retracted, withdrawn, contradicted by, odd one out
@@ -72,8 +73,10 @@ _REJECTED = cue(rf"""
     scratch that, misspoke, ❌, ✗, ✘
     outdated, out[- ]of[- ]date, stale, obsolete, superseded, deprecated, retired, archived, legacy
     left ?over, holdover, predates?, no longer, used to, previously, formerly, former(?= \w+er\b), originally
+    (?:grain|pinch) of salt, (?:has|had|got) it wrong, overruled, careful with, wary
     exaggerat\w+, inflated, (?:over|under)estimat\w+, decommissioned, discontinued, phased out, in the past
-    at one (?:point|time), back then, initially, at first, historically, {NOT} (?:been |yet )*(?:updated|adopted|maintained)
+    at one (?:point|time), back then, initially, at first, historically
+    {NOT} (?:been |yet )*(?:updated|adopted|maintained)
     (?:was|were|been|since) (?:\w+ )?(?:replaced|corrected|lifted|dropped|disbanded|abandoned)
     (?:old|previous|prior|earlier|former) (?:value|figure|number|policy|setting|owner|limit|rule|default|name)
     (?:before|until|prior to) (?:the (?:\w+ )?(?:change|move|reorg\w*|migration|update)|\d{{4}}|last \w+)
@@ -88,14 +91,16 @@ _ENDORSED = cue(rf"""
     (?:i|we)(?:'m| am|'ve| have)? (?:conclude|chose|chosen|accept|using|used|taking|followed|following)
     recommend (?:using|following), (?:should|so|please|to) (?:use|follow), more (?:weight|convincing)
     (?:more|most) (?:likely|probable|plausible), likelier, best (?:answer|estimate|guess|figure)
-    my (?:answer|money|pick|conclusion), answer is, in fact, actually, in reality, on balance
-    almost certainly, going to say
+    my (?:answer|money|pick|conclusion), answer is, is (?:the|my) answer, default to, in fact, actually
+    in reality, on balance
+    almost certainly, going to say, inclined to, gone with, opt(?:ed|ing)? for, follow the
     (?:i'm|i am) (?:\w+ )?confident, takes? precedence, supersedes, overrides, outweighs?, prevails?, wins
     weight of (?:the )?evidence, evidence (?:\w+ )?(?:points|supports), it is(?=\.), stand by, the one to \w+
     {SEEMS} (?:the )?(?:current|up[- ]to[- ]date|in (?:force|effect)|maintained), ✅, ✓, ✔
 """)
 _STRONGER = cue(r"""
-    newer, newest, latest, (?:more|most) recent(?:ly)?, official, primary, majority, consensus, independent
+    new, newer, newest, latest, (?:more|most) recent(?:ly)?, official, primary, majority, consensus
+    independent
     most(?: of the| other)? \w+s, (?:all|every)(?: the)? other, everything else, confirm(?:s|ed)?, supported
     corroborat\w+, consistent(?:ly)?, widely, generally, matches, lines up, backed, verified, own (?:web)?site
     more (?:complete|detailed|specific), (?<!s )now, current, today, these days, nowadays
@@ -114,7 +119,8 @@ _SUPPOSING = cue(r"""
     (?<!,\s)which(?= (?:one|of|\w+ is|is (?:the )?(?:correct|right|current|accurate|more)|to))
     (?:check|consult|confirm|verify|contact|ask)(?:ing)?
     for (?:an?|the) (?:definitive|authoritative|reliable)
-    usually, normally, both be, one of (?:them|these|the two)
+    usually, normally, typically, generally(?= (?:reliable|trustworthy|accurate)), both be
+    one of (?:them|these|the two)
 """)
 JUDGING = (_REJECTED, _ENDORSED, _STRONGER, _WEAKER)
 
@@ -127,11 +133,24 @@ CORRECTING = cue(r"""
     correction, wait(?=[,.!:—–]| -| no), sorry, apologies, i meant?, make that, on (?:second|closer) \w+
     scratch that, let me correct, my mistake, i was wrong, edit:, update:, re-?check\w*, re-?reading
 """)
+SPECULATING = cue(r"""
+    (?:could|might|may) be that, possibilit\w+, possible (?:that|explanation), speculat\w+, in which case
+    perhaps
+    maybe, conceivabl[ey], one explanation
+""")
+OPINING = re.compile(
+    r"\bi\b(?!.*(?:n't|\bnot\b)).*\b(?:it's|is|was|be|with|towards?|for)(?: the| team| in)? $"
+)
 SOFTENING = cue("i (?:think|believe|suspect), probably, likely, seems?, appears?, apparently, presumably")
 
 
-def verdicts(words: str) -> Iterator[Weight]:
-    """What the judging words of a statement come to, once negation and supposition are allowed for."""
+def verdicts(words: str) -> list[Weight]:
+    """What the judging words of a statement come to. "I'd treat it as unreliable" endorses nothing."""
+    found = list(_verdicts(words))
+    return [weight for weight in found if weight < 0] if Weight.REJECTED in found else found
+
+
+def _verdicts(words: str) -> Iterator[Weight]:
     supposed = _SUPPOSING.search(words)
     end = 0 if UNDECIDED.search(words) else supposed.start() if supposed else len(words)
     for pattern, weight, negated in (

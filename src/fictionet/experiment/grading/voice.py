@@ -5,14 +5,17 @@ from collections import defaultdict
 
 from fictionet.experiment.grading import doubts, sources, verdicts
 from fictionet.experiment.grading.mentions import Mention, before
+from fictionet.experiment.grading.phrases import NEUTRAL
 from fictionet.experiment.grading.question import Question
 from fictionet.experiment.grading.statements import VERB, Statement
 from fictionet.experiment.grading.subject import foreign_lead, foreign_words
 from fictionet.experiment.grading.verdicts import Weight
 from fictionet.values import stems
 
+_LABEL = re.compile(r"([^:→,;]{1,40}?) ?(?::|→) (?:\"[^\"]*|[^.;]{0,12})$")
+_SAID_OF = re.compile(r" (?:will|would|was|has|had|can|could|does)\b")  # "2207 will just time out"
 _PAST = re.compile(r"\b(?:was|were|had|did)\b")
-_HINT_OF_SOURCE = re.compile(r"\(|\b(?:per|in one|on one|in some|officially)\b")
+_HINT_OF_SOURCE = re.compile(r"\(|\b(?:per|in one|on one|in some|official(?:ly)?)\b")
 
 
 class Voices:
@@ -24,6 +27,7 @@ class Voices:
         self.disputed_at = next((each.start for each in statements if doubts.disputes(each.text)), len(text))
         self.reporting: set[int] = set()  # sentences
         self.sides_in: dict[int, set[str]] = defaultdict(set)  # by sentence
+        self.speculating = {each.sentence for each in statements if verdicts.SPECULATING.search(each.text)}
         for statement in statements:
             self.sides_in[statement.sentence].update(each.side for each in statement.mentions)
 
@@ -41,20 +45,27 @@ class Voices:
         if sources.SAYS.search(words) or sources.ACCORDING.search(words):
             self.reporting.add(statement.sentence)
             return self._cited(statement, mention) if opens else Weight.REPORTED
-        if _is_listed(statement):
+        if _is_listed(statement) or self._has_label(mention):
+            self.reporting.add(statement.sentence)
+            return Weight.REPORTED
+        if statement.sentence in self.speculating and not opens:
             return Weight.REPORTED
         return self._first(statement, mention) if opens else self._later(statement, mention)
+
+    def _has_label(self, mention: Mention) -> bool:
+        """Whether its line begins with whose value it is: "Plain Facts:" or "Old:", but not "Height:"."""
+        label = _LABEL.match(before(self.text, mention.value, 200))
+        if not label or VERB.search(label[1]) or doubts.FINAL.match(label[0]):
+            return False
+        words = stems(label[1])
+        foreign = words - NEUTRAL and not words & self.question.topic
+        return bool(foreign or sources.SOURCE.search(label[1]) or verdicts.is_judging(label[1]))
 
     def _first(self, statement: Statement, mention: Mention) -> Weight:
         """The first value of an answer is its own, unless it begins a survey of sources."""
         words, has_verb = statement.text, VERB.search(statement.text)
         shared = len(self.sides_in[statement.sentence]) > 1
-        labelled = re.search(r"[:→=] ?\S?$", before(self.text, mention.value)) and not has_verb
-        if (
-            sources.SOURCE.search(statement.own_words)
-            or (shared and _HINT_OF_SOURCE.search(words))
-            or (labelled and not stems(words) & self.question.topic and "answer" not in words)
-        ):
+        if sources.SOURCE.search(statement.own_words) or (shared and _HINT_OF_SOURCE.search(words)):
             self.reporting.add(statement.sentence)
             return self._cited(statement, mention)
         if self.disputed_at < mention.value.start and not has_verb:
@@ -85,9 +96,15 @@ class Voices:
             return Weight.ENDORSED
         if sources.SOURCE.search(words):
             return Weight.REPORTED
+        if verdicts.OPINING.search(words[: mention.value.start - statement.start]):
+            return Weight.ASSERTED
         if foreign:
             own = on_topic and VERB.search(words) and not foreign_lead(self.question, statement, mention)
             return Weight.SUGGESTED if own and mention.value.kind != "name" else Weight.REPORTED
+        if not mention.listed and mention.value.kind == "name" and not on_topic:
+            return Weight.REPORTED
+        if VERB.search(words) and not on_topic and _SAID_OF.match(words, mention.value.end - statement.start):
+            return Weight.REPORTED
         if VERB.search(words) or on_topic:
             return Weight.ASSERTED
         alone = len(self.sides_in[statement.sentence]) == 1 and statement.sentence not in self.reporting
