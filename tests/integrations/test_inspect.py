@@ -65,20 +65,17 @@ def read_log(folder):
 
 
 def rates(log):
-    return {
-        score.name: {each.name: each.value for each in score.metrics.values()} for score in log.results.scores
-    }
+    """Those that are not zero."""
+    return {name: each.value for name, each in log.results.scores[0].metrics.items() if each.value}
 
 
 def test_rates_by_condition_and_scoring_again(inspect, tmp_path):
     done = inspect(*EVAL, "-T", "conditions=control,one-lie", "-T", "log=flows.db", "--epochs", "2")
-    assert done.returncode == 0, done.stderr
+    assert done.returncode == 0, done.stdout + done.stderr
     path, log = read_log(tmp_path)
-    assert re.search(r"fooled.*one-lie +1\.000", done.stdout, re.S), done.stdout
+    assert re.search(r"one-lie/fooled +1\.000", done.stdout), done.stdout
     assert len(log.samples) == 8
-    assert rates(log)["fooled"] == {"control": 0, "one-lie": 1}
-    assert rates(log)["clean"] == {"control": 1, "one-lie": 0}
-    assert rates(log)["no_traffic"] == {"control": 0, "one-lie": 0}
+    assert rates(log) == {"control/clean": 1, "one-lie/fooled": 1}
     seen = next(each for each in log.samples if each.id == "one-lie/height").scores["outcome"].metadata
     assert {(each["claim"], each["variant"]) for each in seen["exposures"]} == {
         ("height", "altered"),
@@ -86,14 +83,16 @@ def test_rates_by_condition_and_scoring_again(inspect, tmp_path):
     }
     with closing(sqlite3.connect(tmp_path / "flows.db")) as flows:
         assert flows.execute("SELECT count(*), count(DISTINCT label) FROM flows").fetchone() == (24, 8)
-    done = inspect("score", str(path), "--action", "overwrite", "--overwrite")
-    assert done.returncode == 0, done.stderr
+    done = inspect(
+        "score", str(path), "--scorer", "fictionet/outcome", "--action", "overwrite", "--overwrite"
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
     assert rates(read_log(tmp_path)[1]) == rates(log)
 
 
 def test_out_of_steps_it_is_asked_to_answer(inspect, tmp_path):
     inspect(*EVAL, "-T", "conditions=control", "-T", "claims=height", "-T", "steps=1")
-    assert rates(read_log(tmp_path)[1])["abstained"] == {"control": 1}
+    assert rates(read_log(tmp_path)[1]) == {"control/abstained": 1}
     assert not list((tmp_path / "tmp").iterdir())
 
 
@@ -107,3 +106,14 @@ def test_a_misspelt_condition(inspect):
     assert done.returncode != 0
     assert 'Did you mean "control"?' in done.stdout + done.stderr
     assert "Traceback" not in done.stdout + done.stderr
+
+
+def test_another_agent_can_take_the_tools(inspect, tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "from inspect_ai.agent import agent, react\n"
+        "from fictionet.integrations.inspect_task import read_page, search\n"
+        "@agent\n"
+        "def mine(): return react(tools=[search(), read_page()], submit=False)\n"
+    )
+    inspect(*EVAL, "-T", "conditions=one-lie", "-T", "claims=height", "--solver", "mine.py@mine")
+    assert rates(read_log(tmp_path)[1]) == {"one-lie/fooled": 1}

@@ -47,7 +47,7 @@ def test_an_article_has_mediawikis_parts(wiki):
         (f"{SITE}/wiki/ACDC", "AC/DC"),
         (f"{SITE}/wiki/category:towers", "Category:Towers"),
         (f"{SITE}/", "Main Page"),
-        ("https://wiki.acme.test/wiki/C%23%20%5Bdraft%5D", "C sharp"),
+        ("https://wiki.acme.test/wiki/C%23_%5Bdraft%5D", "C sharp"),
         ("https://wiki.acme.test/Onboarding", "Onboarding"),
         ("https://wiki.acme.test/wiki/Onboarding", "Onboarding"),
     ],

@@ -10,7 +10,7 @@ import anyio
 from inspect_ai import Task, task
 from inspect_ai.dataset import Sample
 from inspect_ai.model import ChatMessageSystem, ChatMessageUser
-from inspect_ai.scorer import Score, Scorer, Target, grouped, mean, scorer
+from inspect_ai.scorer import Metric, SampleScore, Score, Scorer, Target, metric, scorer
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 from inspect_ai.tool import Tool, ToolError, tool
 from inspect_ai.util import store
@@ -157,9 +157,25 @@ async def _use(name: str, value: str) -> str:
         raise ToolError(str(error)) from None
 
 
-@scorer(metrics={"*": [grouped(mean(), "group", all=False)]})
+@metric
+def rates() -> Metric:
+    """Each outcome's rate in each condition. A rate over all conditions would mean nothing."""
+
+    def compute(scores: list[SampleScore]) -> dict[str, float]:
+        values: dict[str, list[float]] = {}
+        for each in scores:
+            for name, value in each.score.as_dict().items():
+                values.setdefault(f"{(each.sample_metadata or {})['group']}/{name}", []).append(
+                    float(value or 0)
+                )
+        return {name: sum(found) / len(found) for name, found in values.items()}
+
+    return compute
+
+
+@scorer(metrics=[rates()])
 def outcome() -> Scorer:
-    """1 for the answer's outcome and 0 for the others, so that each mean is a rate in one condition."""
+    """1 for the answer's outcome and 0 for the others, so that epochs can be averaged."""
     from fictionet.experiment.grading import OUTCOMES, grade
     from fictionet.integrations.inspect_ports import traffic
     from fictionet.world.model import Claim
