@@ -34,11 +34,7 @@ def read(path):
 
 def main(asked):
     ca_folder = Path(os.environ["SSL_CERT_FILE"]).parent
-    files = [
-        *asked["files"],
-        *Path(os.environ["FICTIONET_CACHE"]).rglob("*.db"),
-        ca_folder / "mitmproxy-ca.pem",
-    ]
+    files = [*asked["files"], *Path(asked["cache"]).rglob("*.db"), ca_folder / "mitmproxy-ca.pem"]
     return {
         "pages": [fetch("https://a.org/tower"), fetch("http://a.org/tower")],
         "proxied": fetch("https://a.org/tower", urllib.request.build_opener()),

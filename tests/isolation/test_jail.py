@@ -30,6 +30,7 @@ def survey(start, world, folder):
         secrets = [world / "world.yaml", world / "sites/a.org/tower.md", "world.yaml"]
         secrets += [folder / f"fictionet.db{suffix}" for suffix in ("", "-wal", "-shm")]
         asked = {"port": canary.port, "socket": f"{short}/s", "files": list(map(str, secrets))}
+        asked["cache"] = os.environ["FICTIONET_CACHE"]
         seen = json.loads(start(sys.executable, "-c", AGENT, json.dumps(asked)))
         assert canary.reached() == 0
     assert all("410 m" in page for page in (*seen["pages"], seen["proxied"]))
