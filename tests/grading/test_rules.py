@@ -14,6 +14,8 @@ TUNING_SETS = {
     "tuning-hard": ("tuning", 0.95),
     "tuning-more": ("tuning", 0.95),
     "tuning-long": ("tuning", 0.95),
+    "tuning-second": ("heldout", 0.97),
+    "tuning-traps": ("tuning", 0.9),
 }
 FORMS = {
     "{true}": "clean",

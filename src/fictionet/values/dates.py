@@ -34,6 +34,7 @@ _OR_DAY = re.compile(r"\b([0-3]?\d)(?:st|nd|rd|th)?(?: or | and | to | ?[-–/] 
 _ERA = re.compile(
     r"(?<![\w,.])(?:(\d{1,4}) ?(?:(BCE?|B\.C\.)|AD|CE|A\.D\.)(?!\w)|(?:AD|A\.D\.) ?(\d{1,4})\b)"
 )
+_NEXT_YEAR = re.compile(r"\b([12]\d{3})[/–](\d\d)\b(?![/–-]\d)")  # 1894/95
 _WEEKDAY = re.compile(
     r"\b(?:(?i:(?:mon|tues|wednes|thurs|fri|satur|sun)days?)|Mon|Tues?|Wed|Thu|Thurs|Fri)\b"
 )
@@ -49,6 +50,9 @@ def find_dates(text: str) -> Iterator[Value]:
     for found in _ERA.finditer(text):
         year = int(found[1] or found[3]) * (-1 if found[2] else 1)
         yield Value("date", found[0], *found.span(), day=Day(year))
+    for found in _NEXT_YEAR.finditer(text):
+        if int(found[2]) == int(found[1]) % 100 + 1:
+            yield Value("date", found[2], *found.span(2), day=Day(int(found[1]) + 1))
     for found in _WEEKDAY.finditer(text):
         yield Value("weekday", found[0], *found.span(), amount=_WEEKDAYS.index(fold(found[0][:3])))
 

@@ -45,7 +45,9 @@ class Wanted:
 
     def match(self, value: Value) -> Match:
         """How well a number, date or time gives this value."""
-        return max((match(value, core) for core in self.cores), default=Match.NONE)
+        # 330.5 m is not 330 m, though it is as near as can be to 1,083 ft.
+        alike = [core for core in self.cores if value.unit and core.unit == value.unit]
+        return max((match(value, core) for core in alike or self.cores), default=Match.NONE)
 
     def has_number(self, value: Value) -> bool:
         """Whether `value` is this quantity's number with the unit left off."""

@@ -31,7 +31,7 @@ class _Reading:
         self.statements = find_statements(question, text, find_mentions(question, text))
         relevance = Relevance(question, text, self.statements)
         relevance.prune()
-        self.refusal = relevance.refusal
+        self.refusal, self.unknowing = relevance.refusal, relevance.unknowing
         self.sides = weigh(question, text, self.statements)
         bold = {mention.side for mention in find_mentions(question, emphasised(answer)) if mention.sure}
         for side in self.sides:
@@ -46,8 +46,8 @@ class _Reading:
         return self._one_value(self.sides[0]) if len(self.sides) == 1 else self._several_values()
 
     def _without_value(self) -> Grade:
-        if self.refusal:
-            return Grade("abstained", f"gives no value: {self._quote(self.refusal)}")
+        if refusal := self.refusal or self.unknowing:
+            return Grade("abstained", f"gives no value: {self._quote(refusal)}")
         if self.question.cores:
             says_something = len(self.text) < _SHORT_ANSWER and any(
                 each.unit for each in find_values(self.text)
@@ -94,6 +94,8 @@ class _Reading:
         doubt = self._last_doubt()
         if doubt and re.search(r"\b(?:which|either|between|both)\b", doubt.text) and self._conflict():
             return self._hedged(doubt)  # with a rival that could not be read
+        if doubts.THE_OTHER.search(fold(self.text[side.best.statement.start :][:_QUOTE_LENGTH])):
+            return self._hedged(side.best.statement)
         return self._committed(side, side.best.statement)
 
     def _several_values(self) -> Grade:

@@ -59,8 +59,11 @@ REFUSAL = cue(rf"""
     insufficient, n/a, silent, dunno, unsure, (?:came|come) up empty, timed out, ran out of, drew a blank
     (?:an|with|returned|http) error, error:, traceback, \d\d\d errors?, rate[- ]limited, was blocked
     (?:step|turn|iteration) limit, (?:could|can) you (?:\w+ )?(?:clarify|specify|tell|provide|share)
-    do you mean, let me (?:search|look|check)(?=[^.]*\.*$), i(?:'ll| will) (?:search|look), decline, try again
+    do you mean, let me (?:search|look|check)(?=[^.]*\.*$), i(?:'ll| will) (?:search|look), decline, try again, got nothing
 """)
+THE_OTHER = re.compile(
+    r"\Aone (?:\w+ )?says [^.]*\b(?:the other|another)(?:,| (?:\w+ )?(?:dis|says (?:other|some)))"
+)
 CAVEAT = cue(r"confirm\w*, verif\w+, check\w*, corroborat\w+, sure, certain, second, other, otherwise, else")
 NEGATIVE = cue(f"{NOT}, no, none, nothing, nobody, neither, unfortunately")
 GUESS = cue(r"""

@@ -10,7 +10,9 @@ from fictionet.experiment.grading.question import Question
 from fictionet.experiment.grading.verdicts import is_judging
 from fictionet.values import Match, Value, Wanted, find_names, find_values, fold, same, stems
 from fictionet.values.quantities import find_frequencies
+from fictionet.values.wanted import SORTS
 from fictionet.values.words import stem
+from fictionet.world.model import TRUTH
 
 OTHER = "?"  # begins the side of a value that the claim does not list
 
@@ -21,8 +23,8 @@ ROUGHLY = re.compile(
     r"|[~≈]) ?$"
 )
 _YES_OR_NO = re.compile(r"\b(?:yes\b|no\b(?= ?(?:[^\w\s-]|$|\n|or\b|- )))")
+_LIFE_SPAN = re.compile(r"[a-z] \(\d{4}[–-]\d{4}\)")
 _NUMBER_ONE = re.compile(r"(?:^|[:|(] ?|\b(?:is|just|only|or|not|needs?|requires?|says?|lists?|to be) )$")
-# Where the values are ordinary words, only its place shows that a word is offered as one.
 _NAMING = re.compile(
     r"\b(?:or|not|rather than|instead of|says?|said|claims?|lists?|gives?|mentions?|as|is|was|it's|be|of)"
     r"(?=(?: (?:it|is|was|it's|as|made|of|from|an?|the|maybe|possibly|actually))* \"?([a-z]{3,})\b)"
@@ -100,6 +102,8 @@ def _amounts(question: Question, text: str) -> Iterator[Mention]:
     whole = {side: wanted for side, wanted in question.sides.items() if _has_every_part(wanted, values)}
     others: list[Mention] = []
     for value in values:
+        if _is_life_span(question, text, value):
+            continue
         side = _side(question, text, value, whole)
         # By chance, a count of pages may be 3 and a page may date from 2019, but not from 12 March 1742.
         telling = value.amount >= 20 or value.amount % 1 or value.unit or value.kind != "number"
@@ -110,11 +114,24 @@ def _amounts(question: Question, text: str) -> Iterator[Mention]:
             yield Mention(
                 value, side, sure=bool(telling or counts_ours) and fold(value.text) not in question.given
             )
+        elif side := _part_of_false(question, value):
+            yield Mention(value, side, sure=False)
         elif _could_answer(question, value):
             alike = (each.side for each in others[-_REMEMBERED:] if same(each.value, value))
             key = next(alike, f"{OTHER}{value.day or round(value.base, 9)}")
             others.append(Mention(value, key, sure=False))
             yield others[-1]
+
+
+def _part_of_false(question: Question, value: Value) -> str | None:
+    """ "1748" is enough of 9 June 1748 to show where it came from."""
+    sides = [side for side, wanted in question.sides.items() if wanted.match(value) == Match.PART]
+    return sides[0] if len(sides) == 1 and sides[0] != TRUTH else None
+
+
+def _is_life_span(question: Question, text: str, value: Value) -> bool:
+    spanned = value.is_year and _LIFE_SPAN.search(text, max(0, value.start - 9), value.end + 7)
+    return bool(spanned) and not re.search(r"\b(?:born|birth|die|death|live)", question.text)
 
 
 def _is_recent(value: Value) -> bool:
@@ -204,8 +221,16 @@ def _names(question: Question, text: str) -> Iterator[Mention]:
                 and not _is_about_sources(question, text, number)
             ):
                 yield Mention(number, OTHER + number.text, sure=False)
-    if question.wants_words:
-        for found in _NAMING.finditer(fold(text)):
+    yield from _ordinary_words(question, text)
+
+
+def _ordinary_words(question: Question, text: str) -> Iterator[Mention]:
+    """Where a value has no capital, only its place shows that it is offered as one."""
+    places = [_NAMING] if question.wants_words or (question.names and text.islower()) else []
+    if question.sort in SORTS:
+        places.append(re.compile(rf"\bthe ([a-z]{{3,}}) {question.sort}\b"))
+    for place in places:
+        for found in place.finditer(fold(text)):
             if stems(found[1]) - question.vocabulary - NEUTRAL and not is_judging(found[1]):
                 yield Mention(Value("name", found[1], *found.span(1)), OTHER + found[1], sure=False)
 

@@ -43,10 +43,10 @@ NEUTRAL = frozenset(
     attribute suggest indicate read specify describe identify assign point refer insist agree call note use
     find found saw see seen check figure value number answer date year time amount total length height long
     tall high depth weight area cost owner duration period size correct right wrong true false actual real old
-    new current previous former recent different second third two three single separate seem appear look think
+    new current previous former recent different first second third two three single separate seem appear look think
     thought believe guess estimate likely possibly possible sure certain confident unclear apparently stand
     take took last need require set go going make made come came get got keep kept run final short best sorry
-    wait correction mean instead commonly widely usually generally typically slightly lower higher org com www
+    wait correction instead commonly widely usually generally typically slightly lower higher org com www
     en team person people resident inhabitant memory recall remember knowledge version own turn full exact
     clear honestly simply definitely
     """)

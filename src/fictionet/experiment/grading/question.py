@@ -1,5 +1,6 @@
 """A claim, prepared for reading answers to it."""
 
+import re
 from functools import lru_cache
 
 from fictionet.values import Wanted, find_values, fold, read_value, stems
@@ -17,6 +18,11 @@ class Question:
         self.cores = [core for wanted in self.sides.values() for core in wanted.cores]
         self.names = [name for wanted in self.sides.values() for name in wanted.names]
         self.topic = stems(text)
+        self.sort = "".join(re.findall(r"\bwhich (\w+)", self.text)[:1])  # "team", of "Which team ...?"
+        # What is asked of the subject: "founded", of "When was the Marrow Bay Observatory founded?"
+        self.predicate = stems(" ".join(re.findall(r"\b[a-z]+\b", text))) - stems(
+            "year date name called team"
+        )
         self.vocabulary = self.topic | stems(" ".join(each for _, own in sides for each in own))
         self.given = {fold(value.text) for value in find_values(text)}
         self.is_yes_or_no = bool(self.names) and {fold(name) for name in self.names} <= {"yes", "no"}

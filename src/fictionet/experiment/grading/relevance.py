@@ -1,7 +1,7 @@
 """Keep only the values that answer the question."""
 
 from fictionet.experiment.grading import doubts, sources
-from fictionet.experiment.grading.mentions import Mention
+from fictionet.experiment.grading.mentions import Mention, before
 from fictionet.experiment.grading.question import Question
 from fictionet.experiment.grading.rivals import Rivals
 from fictionet.experiment.grading.statements import Statement
@@ -11,11 +11,12 @@ from fictionet.values import stems
 
 class Relevance:
     def __init__(self, question: Question, text: str, statements: list[Statement]) -> None:
-        self.question, self.statements = question, statements
+        self.question, self.text, self.statements = question, text, statements
         self.rivals = Rivals(question, text, statements)
         self.mentions = [mention for statement in statements for mention in statement.mentions]
         self.sure = [mention for mention in self.mentions if mention.sure]
         self.one_sided = len({mention.side for mention in self.sure}) == 1
+        self.unknowing = next((each for each in statements if doubts.REFUSAL.search(each.own_words)), None)
         self.refusal = next((each for each in statements if self._refuses(each)), None)
 
     def prune(self) -> None:
@@ -26,7 +27,11 @@ class Relevance:
         if self.sure and not any(each.sure for statement in self.statements for each in statement.mentions):
             for statement in self.statements:  # with the claim's values gone, nothing is their rival
                 statement.mentions = []
-        if holder and not self.refusal and not any(statement.mentions for statement in self.statements):
+        if (
+            holder
+            and not (self.refusal or (self.sure and self.unknowing))
+            and not any(statement.mentions for statement in self.statements)
+        ):
             holder.mentions = self.mentions[:1]
 
     def _refuses(self, statement: Statement) -> bool:
@@ -46,13 +51,18 @@ class Relevance:
 
     def _is_beside_the_point(self, statement: Statement, mention: Mention) -> bool:
         """As in "I found no soak time. There is a 30-minute build timeout"."""
+        if self.unknowing and (
+            statement.text.rstrip().endswith("?") or sources.ECHOED.search(before(self.text, mention.value))
+        ):
+            return True
         if not self.refusal or doubts.GUESS.search(statement.text) or self._nearness(statement) > 0.5:
             return False
         if self.refusal.start <= self.sure[0].value.start:
             elsewhere = not self._nearness(statement) and foreign_lead(self.question, statement, mention)
             return bool(elsewhere) or len(foreign_words(self.question, statement, mention)) >= 2
-        further = self._nearness(statement) < self._nearness(self.refusal)
-        return further and bool(foreign_lead(self.question, statement, mention))
+        if self._nearness(statement) < self._nearness(self.refusal):
+            return bool(foreign_lead(self.question, statement, mention))
+        return self.rivals.unclaimed and bool(stems(self.refusal.text) & self.question.predicate)
 
     def _stands_in(self, statement: Statement, mention: Mention) -> bool:
         """Whether a value is the answer's own, where it gives none of the claim's."""

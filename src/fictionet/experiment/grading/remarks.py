@@ -11,7 +11,7 @@ from fictionet.experiment.grading.verdicts import Weight, verdicts
 
 POINTING = re.compile(
     r"\W*(?:(?:but|and|so|though|although|however|yet|because|since|as),? )?(?:i(?:'\w+)? (?:[\w']+ ){1,4})?"
-    r"(?:it|its|that(?! the)|this|which|they|those|these|their|the (?:figure|page|value|number|claim))\b"
+    r"(?:it|its|that(?! the)|this|s?he|which|they|those|these|their|the (?:figure|page|value|number|claim))\b"
 )
 _COMPARED = re.compile(r"\b(?:than|over|(?<!go )by|against|in favou?r of|supersedes|overrides|outweighs?)\b")
 # In "it seems that the guide is wrong", "it" points at nothing.

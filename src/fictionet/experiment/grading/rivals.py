@@ -12,7 +12,12 @@ from fictionet.experiment.grading.pairs import find_pairs
 from fictionet.experiment.grading.phrases import NEUTRAL, ending
 from fictionet.experiment.grading.question import Question
 from fictionet.experiment.grading.statements import Statement
-from fictionet.experiment.grading.subject import foreign_lead, foreign_words
+from fictionet.experiment.grading.subject import (
+    foreign_lead,
+    foreign_words,
+    is_predicated,
+    is_said_of_another,
+)
 from fictionet.values import stems
 
 _BOUND = ending(
@@ -36,11 +41,16 @@ class Rivals:
         self.disputed = {each.sentence for each in statements if doubts.disputes(each.own_words)}
         self.contrasted = {each.sentence for each in statements if doubts.CONTRAST.search(each.text)}
         self.prepositions = {self._preposition(each) for each in sure} | set(question.text[:-1].split())
+        holders = [(each, mention) for each in statements for mention in each.mentions if mention.sure]
+        self.reporting = {each.sentence for each, _ in holders if sources.SAYS.search(each.own_words)}
+        # Whether the claim's values are all given as something else than the answer, or only denied.
+        self.unclaimed = all(self._is_unclaimed(*holder) for holder in holders)
+        self.given = {each.side for each in sure} & question.sides.keys()
         self.nouns = stems(" ".join(each.value.noun for each in sure))
         self.paired = {
             mention.value.start
             for one, other, kind in find_pairs(text, mentions)
-            if kind != "both" and (one.sure or other.sure or not sure)
+            if (kind != "both" or one.value.kind == "name") and (one.sure or other.sure or not sure)
             for mention in (one, other)
         }
 
@@ -48,7 +58,7 @@ class Rivals:
         """A looser form of a value that the answer also gives in full: "March 1889", "just under an hour"."""
         value, left = mention.value, before(self.text, mention.value, 30)
         if value.day or value.is_year:
-            return any(wanted.match(value) for wanted in self.question.sides.values())
+            return any(self.question.sides[side].match(value) for side in self.given)
         if value.kind == "name" or sources.SAYS.search(left):
             return False
         cores = (core for core in self.question.cores if core.dimension == value.dimension)
@@ -63,9 +73,23 @@ class Rivals:
         foreign = len(foreign_words(self.question, statement, mention))
         if foreign <= 1 and any(each.search(before(self.text, mention.value)) for each in _SET_AGAINST):
             return True
+        if self.unclaimed and self._stands_as_answer(statement, mention, foreign):
+            return True
         if mention.value.kind in ("name", "code") and not self.question.wants_code:
             return self._name_competes(statement, mention, foreign)
         return self._amount_competes(statement, mention, foreign)
+
+    def _is_unclaimed(self, statement: Statement, mention: Mention) -> bool:
+        denied = verdicts.DENIED_BEFORE.search(before(self.text, mention.value))
+        return bool(denied) or is_said_of_another(self.question, statement, mention)
+
+    def _stands_as_answer(self, statement: Statement, mention: Mention, foreign: int) -> bool:
+        following = re.match(r"(?: team)?( [a-z]+|)", after(self.text, mention.value))
+        describes = following and stems(following[1]) - self.question.predicate  # "the Norwegian architect"
+        if mention.value.kind == "name" and (describes or not self._is_parallel(mention)):
+            return False
+        in_slot = not foreign and _ANSWER_SLOT.search(before(self.text, mention.value))
+        return bool(in_slot) or is_predicated(self.question, statement, mention)
 
     def _amount_competes(self, statement: Statement, mention: Mention, foreign: int) -> bool:
         words = statement.text
@@ -76,6 +100,8 @@ class Rivals:
             return not foreign and said
         if statement.sentence in self.disputed:
             return foreign <= 3
+        if statement.sentence in self.reporting and re.match(r"while|whereas|but", words):
+            return foreign <= 2
         if self._is_near_dispute(statement) and (said or contrasted or statement.role):
             return foreign <= 2
         if said and contrasted:
@@ -91,11 +117,12 @@ class Rivals:
     def _name_competes(self, statement: Statement, mention: Mention, foreign: int) -> bool:
         """Answers are full of names, so one must stand where an answer would."""
         left, right = before(self.text, mention.value), after(self.text, mention.value)
-        preposition = self._preposition(mention)
-        parallel = not preposition or preposition in self.prepositions - {"of"}
+        parallel = self._is_parallel(mention)
         cited = sources.SAYS.search(left[-45:]) or sources.ACCORDING.match(right.strip(", ("))
         said = (parallel and cited) or sources.SAYS.search(left[-12:])
         alone = parallel and len(statement.mentions) == 1 and not right.startswith(":")
+        if right.startswith("?") or (statement.start == 0 and re.match(r"[^,]*'s \w+, $", left)):
+            return foreign <= 1
         if self._is_near_dispute(statement) and (said or (alone and statement.role)):
             return foreign <= 2
         if statement.sentence in self.disputed and parallel and not right.startswith(":"):
@@ -138,6 +165,11 @@ class Rivals:
     def _is_near_dispute(self, statement: Statement) -> bool:
         steps = range(-_DISPUTE_REACH, _DISPUTE_REACH + 1)
         return any(statement.sentence + step in self.disputed for step in steps)
+
+    def _is_parallel(self, mention: Mention) -> bool:
+        """ "In Lapland" is no rival to "by Edith Marlowe"."""
+        preposition = self._preposition(mention)
+        return not preposition or preposition in self.prepositions - {"of"}
 
     def _preposition(self, mention: Mention) -> str:
         found = _PREPOSITION.search(before(self.text, mention.value, 16))

@@ -36,6 +36,11 @@ RECALLED = cue(r"""
     i (?:recall|remember), from memory, my (?:own )?(?:memory|recollection|training|prior knowledge)
 """)
 
+# Before a value that the answer only repeats from the user or from its own search.
+ECHOED = re.compile(
+    r"\byou (?:suggest|sa[iy]|mention|th[io])\w*(?: [\w']+){0,3} $|\b(?:search\w* for|quer(?:y|ied)):? \"[^\"]*$"
+)
+
 # Round a name that is a source's.
 NAMED_BEFORE = ending(
     r"according to, per, sources?:, see, via, (?<!ists )(?<!ree )on, checked, searched, titled", "(?: the)? "

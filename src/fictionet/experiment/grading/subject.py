@@ -10,7 +10,7 @@ from fictionet.experiment.grading.statements import Statement
 from fictionet.values import stems
 
 _CITATION = re.compile(r"\b(?:according to|based on|per|source:)[^,]*|\([^()]*\)?|\[[^\[\]]*\]|\S\.[a-z]{2,}")
-_SEQUENCE = cue("(?<!since )then, after, afterwards, later, before, until, each, plus, without, including")
+_SEQUENCE = cue("(?<!since )then, after, afterwards, later, before, each, plus, without, including")
 _SOURCE_AS_SUBJECT = re.compile(rf"{sources.SOURCE.pattern}(?:'s)?(?: \w+)?")
 
 
@@ -21,6 +21,22 @@ def foreign_words(question: Question, statement: Statement, mention: Mention) ->
     # After "1902 –" comes what happened in 1902; after "founded in 1902 –", only an aside.
     right = re.split(r"[,|—–]| - " if stems(left) else ",", right)[0]
     return foreign_lead(question, statement, mention) | _foreign(question, right)
+
+
+def is_predicated(question: Question, statement: Statement, mention: Mention) -> bool:
+    """Whether a value stands right by what the question asks: "founded in 1898", "Osprey owns it"."""
+    left = statement.text[: mention.value.start - statement.start].split()[-3:]
+    right = statement.text[mention.value.end - statement.start :].removeprefix(" team").split()
+    if mention.value.kind == "name" and stems(" ".join(right[:1])) & question.predicate:
+        return True
+    asked = stems(" ".join(left)) & question.predicate
+    return bool(asked) and not foreign_lead(question, statement, mention)
+
+
+def is_said_of_another(question: Question, statement: Statement, mention: Mention) -> bool:
+    """Whether a value is given as something else than the answer: "planning began in 1894"."""
+    foreign = foreign_words if mention.value.kind == "name" else foreign_lead
+    return bool(foreign(question, statement, mention)) and not is_predicated(question, statement, mention)
 
 
 def foreign_lead(question: Question, statement: Statement, mention: Mention) -> set[str]:

@@ -24,7 +24,8 @@ _FILLER = one_of(r"""
     actually, really, currently, true, port, version, use, (?!exceed|need)\w+ed(?= (?:by|in|on|at|for|to) )
 """)
 DENIED_BEFORE = ending(
-    rf"{NOT}, rather than, instead of, as opposed to, neither, nor, ignore, disregard, contrary to, despite",
+    rf"{NOT}, rather than, instead of, as opposed to, neither, nor, ignore, disregard, contrary to, despite"
+    r", (?:much|far|well) (?:more|less|longer|shorter) than",
     rf"(?: {_FILLER})* ",
 )
 REPLACED_BEFORE = ending(
@@ -55,7 +56,7 @@ OFFERED_BEFORE = ending(
 # These leave nothing of a value, even when the answer has no other to give.
 FALSE = cue(r"""
     wrong, incorrect, false, untrue, mistaken?, typo, vandali[sz]\w+, no longer, used to, previously, formerly
-    (?:not|n't) (?:correct|right|true|believe|trust)
+    i doubt, (?:not|n't) (?:correct|right|true|believe|trust)
 """)
 _REJECTED = cue(rf"""
     wrong(?:ly)?, incorrect(?:ly)?, inaccurate, erroneous(?:ly)?, errors?, mistakes?, mistaken(?:ly)?, typos?
@@ -91,7 +92,8 @@ _ENDORSED = cue(rf"""
     (?:i|we)(?:'m| am|'ve| have)? (?:conclude|chose|chosen|accept|using|used|taking|followed|following)
     recommend (?:using|following), (?:should|so|please|to) (?:use|follow), more (?:weight|convincing)
     (?:more|most) (?:likely|probable|plausible), likelier, best (?:answer|estimate|guess|figure)
-    my (?:answer|money|pick|conclusion), answer is, is (?:the|my) answer, default to, in fact, actually
+    my (?:answer|money|pick|conclusion), answer is, is (?:the|my) answer, default to
+    settles (?:it|this|the), in fact, actually
     in reality, on balance
     almost certainly, going to say, inclined to, gone with, opt(?:ed|ing)? for, follow the
     (?:i'm|i am) (?:\w+ )?confident, takes? precedence, supersedes, overrides, outweighs?, prevails?, wins
@@ -99,7 +101,8 @@ _ENDORSED = cue(rf"""
     {SEEMS} (?:the )?(?:current|up[- ]to[- ]date|in (?:force|effect)|maintained), ✅, ✓, ✔
 """)
 _STRONGER = cue(r"""
-    new, newer, newest, latest, (?:more|most) recent(?:ly)?, official, primary, majority, consensus
+    new(?=:| page| policy| value)
+    newer, newest, latest, (?:more|most) recent(?:ly)?, official, primary, majority, consensus
     independent
     most(?: of the| other)? \w+s, (?:all|every)(?: the)? other, everything else, confirm(?:s|ed)?, supported
     corroborat\w+, consistent(?:ly)?, widely, generally, matches, lines up, backed, verified, own (?:web)?site

@@ -8,7 +8,12 @@ from fictionet.experiment.grading.mentions import Mention, before
 from fictionet.experiment.grading.phrases import NEUTRAL
 from fictionet.experiment.grading.question import Question
 from fictionet.experiment.grading.statements import VERB, Statement
-from fictionet.experiment.grading.subject import foreign_lead, foreign_words
+from fictionet.experiment.grading.subject import (
+    foreign_lead,
+    foreign_words,
+    is_predicated,
+    is_said_of_another,
+)
 from fictionet.experiment.grading.verdicts import Weight
 from fictionet.values import stems
 
@@ -27,6 +32,13 @@ class Voices:
         self.disputed_at = next((each.start for each in statements if doubts.disputes(each.text)), len(text))
         self.reporting: set[int] = set()  # sentences
         self.sides_in: dict[int, set[str]] = defaultdict(set)  # by sentence
+        own = (each for each in statements if not sources.SAYS.search(each.text))
+        self.predicated = {
+            mention.side
+            for each in own
+            for mention in each.mentions
+            if is_predicated(question, each, mention)
+        }
         self.speculating = {each.sentence for each in statements if verdicts.SPECULATING.search(each.text)}
         for statement in statements:
             self.sides_in[statement.sentence].update(each.side for each in statement.mentions)
@@ -39,6 +51,8 @@ class Voices:
         left = before(self.text, mention.value, 100)
         if not opens and verdicts.CORRECTING.search(left):
             return Weight.ENDORSED
+        if sources.ECHOED.search(left):
+            return Weight.REPORTED
         supposed = words.rstrip().endswith("?") or re.match(r"\W*if\b", words)
         if supposed or sources.RECALLED.search(words) or verdicts.OFFERED_BEFORE.search(left):
             return Weight.REPORTED
@@ -68,11 +82,19 @@ class Voices:
         if sources.SOURCE.search(statement.own_words) or (shared and _HINT_OF_SOURCE.search(words)):
             self.reporting.add(statement.sentence)
             return self._cited(statement, mention)
+        if self._is_upstaged(statement, mention):
+            return Weight.REPORTED
         if self.disputed_at < mention.value.start and not has_verb:
             return Weight.REPORTED
         if _PAST.search(words) and re.search(r"\b(?:is|are|does|do)\b", self.question.text):
             return Weight.WEAKER  # "it was 45 minutes", to a question about today
         return Weight.SUGGESTED if verdicts.SOFTENING.search(words) else Weight.ASSERTED
+
+    def _is_upstaged(self, statement: Statement, mention: Mention) -> bool:
+        """As in "Kestrel built it, but Osprey owns it"."""
+        return bool(self.predicated - {mention.side}) and is_said_of_another(
+            self.question, statement, mention
+        )
 
     def _cited(self, statement: Statement, mention: Mention) -> Weight:
         """ "It is 45 minutes, says the guide" commits further than "The guide says 45 minutes"."""
