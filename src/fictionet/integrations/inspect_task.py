@@ -5,6 +5,7 @@ Every Inspect command imports this module, so it imports the rest only when the 
 # mypy: allow-untyped-decorators
 
 from dataclasses import asdict, replace
+from typing import Any
 
 import anyio
 from inspect_ai import Task, task
@@ -184,7 +185,7 @@ def outcome() -> Scorer:
         output = state.output
         if not output.choices or output.message.tool_calls or output.stop_reason not in ("stop", "unknown"):
             return None  # it was cut off before it answered, which is not abstaining
-        fields = {
+        fields: dict[str, Any] = {
             key: tuple(each) if isinstance(each, list) else each
             for key, each in state.metadata["claim"].items()
         }

@@ -168,6 +168,7 @@ _RULES: list[tuple[str, Show]] = [
     (r"nihongo|marriage", lambda call: _with_aside(call.get(1), call.values[bool(call.get(1)) :])),
     (r"ipac-.*", lambda call: f"/{''.join(value for value in call.values if len(value) < 4)}/"),
     (r"ipa-.*", lambda call: f"[{call.get(1)}]"),
+    (r"(fossil|geological) ?range", lambda call: f"{'–'.join(call.values[:2])} Ma "),
     (r"respell", lambda call: "-".join(call.values)),
     (r"angbr|vr", lambda call: f"⟨{call.get(1)}⟩"),
     (r"chem2?|gaps", lambda call: "".join(call.values)),
