@@ -11,6 +11,7 @@ from support.model_mock import ModelMock, Status
 
 from fictionet.cli.main import build_app
 from fictionet.errors import FictionetError
+from fictionet.proxy.jail import check_isolation
 
 # Each try fetches the page. Until the file `go` exists, all but the first two then hang.
 AGENT = f"""\
@@ -142,3 +143,22 @@ def test_bad_input_is_refused_before_a_log_is_made(args, words):
     with pytest.raises(FictionetError, match=words):
         run(*args)
     assert not os.path.exists("run.db")
+
+
+@pytest.mark.netns
+def test_an_isolated_agent_reads_the_world_but_not_the_answers(tmp_path):
+    try:
+        check_isolation()
+    except FictionetError as error:
+        pytest.skip(str(error))
+    (tmp_path / "agent.sh").write_text(
+        f"""\
+        cat "$1"/masts/world.yaml "$1"/run.db* "$2"/*/* "${{SSL_CERT_FILE%/*}}"/mitmproxy-ca.* >&2 2>/dev/null
+        unset http_proxy https_proxy all_proxy HTTP_PROXY HTTPS_PROXY ALL_PROXY
+        {FETCH} >"$3"
+        """
+    )
+    cache = os.environ["FICTIONET_CACHE"]
+    run("--isolate", "--claims", "mast-height", "--", "sh", "agent.sh", ".", cache, "{answer_file}")
+    found = rows("run.db", "SELECT outcome, no_traffic, stderr FROM trials ORDER BY condition")
+    assert found == [("fooled", 0, None), ("clean", 0, None), ("fooled", 0, None)]
