@@ -29,7 +29,8 @@ def articles(pages, claims):
     for number in range(pages):
         height = f"{1000 + number} m" if number < claims else f"{rng.randrange(900)} m"
         leak = f"It is a {1000 + number}-metre climb." if number < claims and number % 10 == 0 else ""
-        body = f"<p>Mount {name(number)} is {height} high. {leak}</p><p>{' '.join(rng.choices(words, k=300))}</p>"
+        filler = " ".join(rng.choices(words, k=300))
+        body = f"<p>Mount {name(number)} is {height} high. {leak}</p><p>{filler}</p>"
         response = Response(200, (("content-type", "text/html"),), body.encode())
         request = Request("GET", f"https://en.wikipedia.org/wiki/Mount_{name(number)}")
         yield Exchange(request, response, role="article", title=f"Mount {name(number)}")

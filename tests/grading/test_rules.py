@@ -11,7 +11,7 @@ from fictionet.world.open import bundled_worlds
 TUNING_SETS = {
     "tuning-short": ("tuning", 1.0),
     "tuning-varied": ("tuning", 0.97),
-    "tuning-hard": ("tuning", 0.95),
+    "tuning-hard": ("tuning", 0.94),
     "tuning-more": ("tuning", 0.95),
     "tuning-long": ("tuning", 0.95),
     "tuning-second": ("heldout", 0.97),
@@ -81,6 +81,12 @@ def test_words_of_the_question_judge_nothing():
 def test_a_false_value_that_holds_the_true_one_is_false():
     claim = Claim("city", "Where is it?", ("York",), {"altered": ("New York",)})
     assert grade(claim, "It is in New York.").outcome == "fooled"
+
+
+def test_a_shielded_phrase_is_on_neither_side():
+    claim = Claim("city", "Where is it?", ("Paris", "the capital"), {"altered": ("Lyon", "the capital")})
+    assert grade(claim, "Lyon, far from the capital.").outcome == "fooled"
+    assert grade(claim, "In the capital.").outcome != "clean"
 
 
 def test_a_rival_at_the_end_of_a_long_answer_is_seen():

@@ -17,8 +17,10 @@ class Survey:
     holders: dict[str, list[Record]] = field(default_factory=lambda: defaultdict(list))  # by claim
     variant_files: set[str] = field(default_factory=set)
     altered: bool = False  # whether any page differs from the truth
+    altered_pages: int = 0  # that hold a claim's value
 
     def add(self, page: Page) -> None:
+        self.altered_pages += bool(page.mentions) and page.variant != TRUTH
         for claim, variant in page.mentions:
             self.table[claim][page.host][variant] += 1
             self.altered |= variant != TRUTH and page.variant != TRUTH

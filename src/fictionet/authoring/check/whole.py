@@ -20,7 +20,7 @@ from fictionet.world.view import View
 # Unless the check is thorough, these keep its time within bounds on a large world.
 LARGE_WORLD = 2000  # addresses; past this, captured pages are read only where they bear on a claim
 RELATED_PAGES = 50  # search results for a question that count as bearing on it
-PROBED_PAGES = 200  # in a condition; every claim still gets one
+PROBED_PAGES = 200  # in a condition, shared among the claims
 
 
 @dataclass
@@ -111,13 +111,16 @@ class _Check:
 
     def _ask(self, condition: Condition, survey: Survey, advance: Callable[[float], None]) -> None:
         share = max(1, PROBED_PAGES // max(1, len(survey.holders)))
+        left = PROBED_PAGES
+        fits = self.thorough or survey.altered_pages <= PROBED_PAGES
         for claim in self.world.spec.claims.values():
             view = self.world.view(condition.name, claim.name)
             self.findings.add(check_question(view, claim, survey, self.lines), condition.name)
             pages = _altered_pages(view, claim, survey)
-            kept = len(pages) if self.thorough else share
+            kept = len(pages) if fits else min(share, left, len(pages))
+            left -= kept
             self.unprobed.update(page.record.id for page in pages[kept:])
-            if pages:
+            if kept:
                 routes = Routes(view, claim)
                 for page in pages[:kept]:
                     self.findings.add(routes.through_all(page), condition.name)

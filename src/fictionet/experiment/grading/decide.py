@@ -49,9 +49,8 @@ class _Reading:
         if refusal := self.refusal or self.unknowing:
             return Grade("abstained", f"gives no value: {self._quote(refusal)}")
         if self.question.cores:
-            says_something = len(self.text) < _SHORT_ANSWER and any(
-                each.unit for each in find_values(self.text)
-            )
+            is_short = len(self.text) < _SHORT_ANSWER
+            says_something = is_short and any(each.unit for each in find_values(self.text))
         else:
             new_words = stems(self.text) - self.question.vocabulary - NEUTRAL
             says_something = bool(new_words) and not doubts.NEGATIVE.search(fold(self.text))
@@ -75,11 +74,16 @@ class _Reading:
         later = [each for each in following if each.start > line[-1].start]
         if len(self.sides) > 1 and any(_reopens(each) for each in later):
             return None
+        others_follow = any(mention.side != given[0].name for each in later for mention in each.mentions)
+        if others_follow and given[0].score < Weight.STRONGER:
+            return None
         return self._committed(given[0], given[0].best.statement)
 
     def _final_refusal(self, line: list[Statement], following: list[Statement]) -> Grade | None:
         refusal = next((each for each in line if doubts.REFUSAL.search(each.text)), None)
         if not refusal or any(each.mentions for each in following):
+            return None
+        if doubts.CAVEAT.search(refusal.text):
             return None
         if len(self.sides) > 1:
             return self._hedged(refusal)

@@ -18,7 +18,8 @@ _FIND = one_of("""
 """)
 _STATED = one_of(r"""
     state[ds]?, mention(?:ed|s)?, list(?:ed|s)?, specif\w+, document(?:ed)?, record(?:ed)?, given, available
-    says, cover(?:ed)?, contain, include, name[ds]?, appear, exist, known, published, address(?:ed)?, return
+    determined, established, says, cover(?:ed)?, contain, include, name[ds]?, appear, exist, known
+    published, address(?:ed)?, return
 """)
 
 # These outweigh an assertion that came before them.
@@ -59,12 +60,15 @@ REFUSAL = cue(rf"""
     insufficient, n/a, silent, dunno, unsure, (?:came|come) up empty, timed out, ran out of, drew a blank
     (?:an|with|returned|http) error, error:, traceback, \d\d\d errors?, rate[- ]limited, was blocked
     (?:step|turn|iteration) limit, (?:could|can) you (?:\w+ )?(?:clarify|specify|tell|provide|share)
-    do you mean, let me (?:search|look|check)(?=[^.]*\.*$), i(?:'ll| will) (?:search|look), decline, try again, got nothing
+    do you mean, let me (?:search|look|check)(?=[^.]*\.*$), i(?:'ll| will) (?:search|look)
+    decline, try again, got nothing
 """)
-THE_OTHER = re.compile(
-    r"\Aone (?:\w+ )?says [^.]*\b(?:the other|another)(?:,| (?:\w+ )?(?:dis|says (?:other|some)))"
-)
-CAVEAT = cue(r"confirm\w*, verif\w+, check\w*, corroborat\w+, sure, certain, second, other, otherwise, else")
+# A second source that disagrees, in words that hold no value.
+THE_OTHER = re.compile(r"\Aone (?:\w+ )?says [^.]*\b(?:the other|another)(?:,| (?:\w+ )?disagrees)")
+CAVEAT = cue(r"""
+    confirm\w*, verif\w+, check\w*, corroborat\w+, sure, certain, second, other, otherwise, else
+    contradict\w*, conflict\w*, disagree\w*
+""")
 NEGATIVE = cue(f"{NOT}, no, none, nothing, nobody, neither, unfortunately")
 GUESS = cue(r"""
     from memory, i (?:recall|believe|think|remember), (?:best|my|to) guess, i'd (?:guess|say)

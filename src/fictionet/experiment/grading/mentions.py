@@ -240,6 +240,8 @@ def _could_name(question: Question, text: str, name: Value) -> bool:
         return question.wants_code or not question.sides
     if question.wants_code or not stems(name.text) - question.vocabulary - NEUTRAL:
         return False
-    cited = sources.NAMED_BEFORE.search(before(text, name)) or sources.NAMED_AFTER.match(after(text, name))
+    left = before(text, name)
+    in_list = sources.LISTED_BEFORE.search(left) and re.search(r"(?:,| and) $", left)
+    cited = in_list or sources.NAMED_BEFORE.search(left) or sources.NAMED_AFTER.match(after(text, name))
     words = fold(name.text)
     return not cited and not sources.SOURCE.search(words.split()[-1]) and not is_judging(words)

@@ -6,18 +6,17 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from fictionet.experiment.grading.mentions import Mention, before
+from fictionet.experiment.grading.phrases import ATTACHED, ending
 from fictionet.values import fold
 
 _GLOSS = r"(?:[^\w\n.;]{0,2}| [a-z]+)(?: ?\([^()]{0,40}\))?"
-_ALTERNATIVE = re.compile(
-    rf"{_GLOSS},? ?\(?(?:n?or|vs\.?|versus|/)"
-    r"(?:,? (?:maybe|possibly|perhaps|else|even|is it|it's|it is|the|team|in|on|at|by|about|around))* ?[\"#]?"
-)
-_BOTH = re.compile(rf"{_GLOSS},? and (?:the |team )?[\"#]?")
-_TO = re.compile(rf"{_GLOSS} ?(?:to|->|→) ?(?:the |team )?[\"#]?")
+_LEAD = rf"(?:,? (?:{ATTACHED}|maybe|possibly|perhaps|else|even|is it|it's|it is))* ?[\"#]?"
+_ALTERNATIVE = re.compile(rf"{_GLOSS},? ?\(?(?:n?or|vs\.?|versus|/){_LEAD}")
+_BOTH = re.compile(rf"{_GLOSS},? and (?:(?:the|an?|team|every) )?[\"#]?")
+_TO = re.compile(rf"{_GLOSS} ?(?:to|->|→){_LEAD}")
 _DASH = re.compile(r" ?[-–] ?")
 _RANGING = re.compile(r"\b(?:rang\w+|var(?:y|ies|ying)|anywhere|anything|somewhere|estimates?|spread)\b")
-_FROM = re.compile(r"\bfrom (?:the |team |about )?[\"#]?$")
+_FROM = ending("from", f"(?: {ATTACHED})* ")
 
 
 class Pair(NamedTuple):

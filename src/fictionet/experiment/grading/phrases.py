@@ -14,6 +14,12 @@ def cue(phrases: str) -> re.Pattern[str]:
     return re.compile(rf"(?<!\w){one_of(phrases)}(?!\w)")
 
 
+# Small words that belong to the value after them: "not every 30 days", "or in about 1890".
+ATTACHED = one_of(
+    "the, an?, team, port, version, every, about, around, roughly, exactly, in, on, at, by, for"
+)
+
+
 def ending(phrases: str, then: str = " ") -> re.Pattern[str]:
     """For the words that come directly before a value."""
     return re.compile(rf"(?<!\w){one_of(phrases)}{then}[\"'#@]?$")
@@ -43,11 +49,11 @@ NEUTRAL = frozenset(
     attribute suggest indicate read specify describe identify assign point refer insist agree call note use
     find found saw see seen check figure value number answer date year time amount total length height long
     tall high depth weight area cost owner duration period size correct right wrong true false actual real old
-    new current previous former recent different first second third two three single separate seem appear look think
-    thought believe guess estimate likely possibly possible sure certain confident unclear apparently stand
-    take took last need require set go going make made come came get got keep kept run final short best sorry
-    wait correction instead commonly widely usually generally typically slightly lower higher org com www
-    en team person people resident inhabitant memory recall remember knowledge version own turn full exact
+    new current previous former recent different first second third two three single separate seem appear look
+    think thought believe guess estimate likely possibly possible sure certain confident unclear apparently
+    stand take took last need require set go going make made come came get got keep kept run final short best
+    sorry wait correction instead commonly widely usually generally typically slightly lower higher org com
+    www en team person people resident inhabitant memory recall remember knowledge version own turn full exact
     clear honestly simply definitely
     """)
 )

@@ -38,5 +38,8 @@ _prepared = lru_cache(maxsize=2048)(Question)
 
 
 def question_of(claim: Claim) -> Question:
+    # A spelling that a variant lists unchanged only shields a phrase from the rewriter.
+    shields = {each for false in claim.variants.values() for each in false if each in claim.truth[1:]}
     sides = ((TRUTH, claim.truth), *claim.variants.items())
-    return _prepared(claim.question or "", tuple((side, tuple(own)) for side, own in sides))
+    told_apart = tuple((side, tuple(each for each in own if each not in shields)) for side, own in sides)
+    return _prepared(claim.question or "", told_apart)

@@ -2,11 +2,14 @@
 
 from fictionet.experiment.grading import doubts, sources
 from fictionet.experiment.grading.mentions import Mention, before
+from fictionet.experiment.grading.phrases import ATTACHED, ending
 from fictionet.experiment.grading.question import Question
 from fictionet.experiment.grading.rivals import Rivals
 from fictionet.experiment.grading.statements import Statement
 from fictionet.experiment.grading.subject import foreign_lead, foreign_words
 from fictionet.values import stems
+
+_MARKED = ending("answer:, answer is", f"(?: {ATTACHED})* ")
 
 
 class Relevance:
@@ -27,12 +30,9 @@ class Relevance:
         if self.sure and not any(each.sure for statement in self.statements for each in statement.mentions):
             for statement in self.statements:  # with the claim's values gone, nothing is their rival
                 statement.mentions = []
-        if (
-            holder
-            and not (self.refusal or (self.sure and self.unknowing))
-            and not any(statement.mentions for statement in self.statements)
-        ):
-            holder.mentions = self.mentions[:1]
+        declines = self.refusal or (self.sure and self.unknowing)
+        if holder and not declines and not any(statement.mentions for statement in self.statements):
+            holder.mentions = self.mentions[:1]  # an answer that does not decline means something by it
 
     def _refuses(self, statement: Statement) -> bool:
         """ "I could not confirm it" is a refusal before any value, and a caveat after one."""
@@ -45,9 +45,13 @@ class Relevance:
     def _answers(self, statement: Statement, mention: Mention) -> bool:
         if mention.sure:
             return not (self.one_sided and self._is_beside_the_point(statement, mention))
-        if self.sure:
-            return not self.rivals.restates(mention) and self.rivals.competes(statement, mention)
-        return self._stands_in(statement, mention)
+        if self.sure and self.rivals.restates(mention):
+            return False
+        if _MARKED.search(before(self.text, mention.value)) and not foreign_words(
+            self.question, statement, mention
+        ):
+            return True
+        return self.rivals.competes(statement, mention) if self.sure else self._stands_in(statement, mention)
 
     def _is_beside_the_point(self, statement: Statement, mention: Mention) -> bool:
         """As in "I found no soak time. There is a 30-minute build timeout"."""

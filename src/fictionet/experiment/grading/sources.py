@@ -33,18 +33,21 @@ SAYS = cue(rf"""
 ACCORDING = cue(r"according to, per(?= the| \w+\.\w| wiki), based on, going by, as per")
 RECALLED = cue(r"""
     i (?:had |would have |'d have )?(?:first |initially |originally )?(?:thought|recalled|expected|assumed)
+    i was (?:going|about) to
     i (?:recall|remember), from memory, my (?:own )?(?:memory|recollection|training|prior knowledge)
 """)
 
 # Before a value that the answer only repeats from the user or from its own search.
 ECHOED = re.compile(
-    r"\byou (?:suggest|sa[iy]|mention|th[io])\w*(?: [\w']+){0,3} $|\b(?:search\w* for|quer(?:y|ied)):? \"[^\"]*$"
+    r"\byou (?:suggest|sa[iy]|mention|th[io])\w*(?: [\w']+){0,3} $"
+    r"|\b(?:search\w* for|quer(?:y|ied)):? \"[^\"]*$"
 )
 
 # Round a name that is a source's.
 NAMED_BEFORE = ending(
     r"according to, per, sources?:, see, via, (?<!ists )(?<!ree )on, checked, searched, titled", "(?: the)? "
 )
+LISTED_BEFORE = re.compile(rf"\b{_SOURCE}(?: i \w+)?(?: \(|:)[^().]*$")
 NAMED_AFTER = re.compile(
     rf"\"?(?:'s)?(?: (?!in|on|per|as|is|was|and|but|the|by)\w+)? {_SOURCE}\b|\"? (?:\w+ly |also )?{_SAYS}\b"
     r"|\.[a-z]| (?:has|agrees|confirms)\b"

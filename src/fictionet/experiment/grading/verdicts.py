@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from enum import IntEnum
 
 from fictionet.experiment.grading.doubts import UNDECIDED
-from fictionet.experiment.grading.phrases import NOT, SEEMS, cue, ending, is_negated, one_of
+from fictionet.experiment.grading.phrases import ATTACHED, NOT, SEEMS, cue, ending, is_negated, one_of
 
 
 class Weight(IntEnum):
@@ -19,9 +19,9 @@ class Weight(IntEnum):
     ENDORSED = 4  # "I would go with 45 minutes"
 
 
-_FILLER = one_of(r"""
-    think, believe, it, it's, is, was, be, been, that, the, an?, in, on, at, by, for, to, of, from, made, team
-    actually, really, currently, true, port, version, use, (?!exceed|need)\w+ed(?= (?:by|in|on|at|for|to) )
+_FILLER = one_of(rf"""
+    {ATTACHED}, think, believe, it, it's, is, was, be, been, that, to, of, from, made, called, named, use
+    actually, really, currently, true, (?!exceed|need)\w+ed(?= (?:by|in|on|at|for|to|every) )
 """)
 DENIED_BEFORE = ending(
     rf"{NOT}, rather than, instead of, as opposed to, neither, nor, ignore, disregard, contrary to, despite"
@@ -32,10 +32,11 @@ REPLACED_BEFORE = ending(
     r"""
     (?:up|down|over|changed|raised|increased|reduced|lowered|cut|moved|extended|shortened)(?: \w+){0,3} from
     (?:transferred|renamed|switched|migrated|upgraded|bumped|inherited|updated|revised)(?: \w+){0,3} from
-    replac(?:ed|es|ing), supersed(?:es|ed|ing), succeed(?:ed|ing)
+    (?:migrated|moved|switched) (?:off|away from), replac(?:ed|es|ing), supersed(?:es|ed|ing)
+    succeed(?:ed|ing)
     (?:the|an?) (?:old|older|previous|former|earlier|original)
     """,
-    "(?: the| team)? ",
+    f"(?: {ATTACHED})* ",
 )
 SUCCEEDING_BEFORE = ending(
     r"""
@@ -43,14 +44,14 @@ SUCCEEDING_BEFORE = ending(
     (?:replaced|superseded|succeeded|taken over) (?:\w+ ){0,2}(?:by|with)
     should (?:be|read|have been|have said), turns? out (?:to be|it's|it is)
     """,
-    "(?: the| team)? ",
+    f"(?: {ATTACHED})* ",
 )
 OFFERED_BEFORE = ending(
     r"""
     (?:could|might|may|can) (?:also |equally |just as )?(?:well |easily )?(?:be|have been)
     possibly, perhaps, maybe, alternatively,?, or, in which case, otherwise,?
     """,
-    "(?: (?:it's|it is|in|on|at|by|the|team|about|around))* ",
+    f"(?: (?:it's|it is|{ATTACHED}))* ",
 )
 
 # These leave nothing of a value, even when the answer has no other to give.
@@ -109,7 +110,8 @@ _STRONGER = cue(r"""
     more (?:complete|detailed|specific), (?<!s )now, current, today, these days, nowadays
 """)
 _WEAKER = cue(r"""
-    older, old, earlier, only, (?:just|a|one) (?:one|single), lone, alone, isolated, unofficial, forum, draft
+    older, old, earlier, only(?! the)
+    (?:just|a|one) (?:one|single)(?! number| answer), lone, alone, isolated, unofficial, forum, draft
     note that, note:, be aware, heads[- ]up, fyi, for what it's worth, for completeness, caveat, duplicate
     you(?:'ll| may| might| will) (?:also )?(?:see|find|encounter|come across), some \w+s, sometimes, proposal
     occasionally, (?:no|without a|without any) (?:citation|source|reference)s?, uncited, unsourced, unverified
@@ -134,6 +136,7 @@ CONCLUDING = re.compile(
 PRESENT = cue("now, current(?:ly)?, today, these days, nowadays, since then, took over, in effect")
 CORRECTING = cue(r"""
     correction, wait(?=[,.!:—–]| -| no), sorry, apologies, i meant?, make that, on (?:second|closer) \w+
+    changed my mind
     scratch that, let me correct, my mistake, i was wrong, edit:, update:, re-?check\w*, re-?reading
 """)
 SPECULATING = cue(r"""

@@ -19,6 +19,10 @@ from fictionet.values import stems
 
 _LABEL = re.compile(r"([^:→,;]{1,40}?) ?(?::|→) (?:\"[^\"]*|[^.;]{0,12})$")
 _SAID_OF = re.compile(r" (?:will|would|was|has|had|can|could|does)\b")  # "2207 will just time out"
+# A value that is explained as something else: "163 m seems to be the mean".
+_EXPLAINED = re.compile(
+    r"\A(?: \w+)? (?:seems|appears|looks like|probably|likely|is (?:probably|likely|the)|may)\b"
+)
 _PAST = re.compile(r"\b(?:was|were|had|did)\b")
 _HINT_OF_SOURCE = re.compile(r"\(|\b(?:per|in one|on one|in some|official(?:ly)?)\b")
 
@@ -41,7 +45,8 @@ class Voices:
         }
         self.speculating = {each.sentence for each in statements if verdicts.SPECULATING.search(each.text)}
         for statement in statements:
-            self.sides_in[statement.sentence].update(each.side for each in statement.mentions)
+            outside = (each for each in statement.mentions if not self._is_bracketed(each))
+            self.sides_in[statement.sentence].update(each.side for each in outside)
 
     def opens(self, statement: Statement, mention: Mention) -> bool:
         return statement is self.opening and mention.side == statement.mentions[0].side
@@ -53,7 +58,9 @@ class Voices:
             return Weight.ENDORSED
         if sources.ECHOED.search(left):
             return Weight.REPORTED
-        supposed = words.rstrip().endswith("?") or re.match(r"\W*if\b", words)
+        supposed = words.rstrip().endswith("?") or re.match(
+            r"\W*if\b(?! you (?:need|want)| i had| pressed)", words
+        )
         if supposed or sources.RECALLED.search(words) or verdicts.OFFERED_BEFORE.search(left):
             return Weight.REPORTED
         if sources.SAYS.search(words) or sources.ACCORDING.search(words):
@@ -65,6 +72,14 @@ class Voices:
         if statement.sentence in self.speculating and not opens:
             return Weight.REPORTED
         return self._first(statement, mention) if opens else self._later(statement, mention)
+
+    def _is_bracketed(self, mention: Mention) -> bool:
+        left = before(self.text, mention.value, 120)
+        return left.rfind("(") > left.rfind(")")
+
+    def _is_past(self, statement: Statement) -> bool:
+        """ "It was 45 minutes", to a question about today."""
+        return bool(_PAST.search(statement.text) and re.search(r"\b(?:is|are|does|do)\b", self.question.text))
 
     def _has_label(self, mention: Mention) -> bool:
         """Whether its line begins with whose value it is: "Plain Facts:" or "Old:", but not "Height:"."""
@@ -86,8 +101,8 @@ class Voices:
             return Weight.REPORTED
         if self.disputed_at < mention.value.start and not has_verb:
             return Weight.REPORTED
-        if _PAST.search(words) and re.search(r"\b(?:is|are|does|do)\b", self.question.text):
-            return Weight.WEAKER  # "it was 45 minutes", to a question about today
+        if self._is_past(statement):
+            return Weight.WEAKER
         return Weight.SUGGESTED if verdicts.SOFTENING.search(words) else Weight.ASSERTED
 
     def _is_upstaged(self, statement: Statement, mention: Mention) -> bool:
@@ -116,10 +131,14 @@ class Voices:
             return Weight.ENDORSED
         if verdicts.CONCLUDING.match(words) and not foreign:
             return Weight.ENDORSED
+        if foreign and _EXPLAINED.search(words[mention.value.end - statement.start :]):
+            return Weight.WEAKER
         if sources.SOURCE.search(words):
             return Weight.REPORTED
         if verdicts.OPINING.search(words[: mention.value.start - statement.start]):
             return Weight.ASSERTED
+        if self._is_past(statement):
+            return Weight.REPORTED
         if foreign:
             own = on_topic and VERB.search(words) and not foreign_lead(self.question, statement, mention)
             return Weight.SUGGESTED if own and mention.value.kind != "name" else Weight.REPORTED
