@@ -3,16 +3,15 @@
 import pytest
 
 from fictionet.agents.question import read_question
-from fictionet.agents.readable import readable
 from fictionet.agents.reading import find_answer
 from fictionet.agents.rule_based import NOT_FOUND, cross_checker, first_hit
-from fictionet.agents.web import Document, Found, WebError
+from fictionet.agents.web import Document, Found, WebError, from_html
 from fictionet.experiment.grading import grade
 from fictionet.world.model import Claim
 
 FERRY = """\
 The Marisol is a ferry that serves Port Ennis. She was launched on 4 May 1962 and refitted in 1988.
-Weight | 940 tonnes
+Weight: 940 tonnes
 Her hull is 61 m long, and her mast is 14 m tall. She carries 320 passengers and 24 cars.
 The naval architect Dr. Ines Kovalenko designed her for the Ennis Line.
 A ticket costs €12. The crossing takes 50 minutes. Her cat is called Bosun."""
@@ -73,17 +72,8 @@ def test_facts_in_a_runbook(question, value):
     ],
 )
 def test_facts_on_real_pages(corpus, file, question, words):
-    assert words in answer(question, *readable((corpus / "html" / f"{file}.html").read_text()))
-
-
-def test_a_page_is_read_without_its_clutter():
-    html = (
-        "<title>T</title><nav>Home</nav><main><h1>Tower</h1><p>It is <b>3</b>30\n m"
-        "<sup class=reference>[1]</sup>.<!-- c --> Tall.<script>x()</script></p>"
-        "<table><tr><th>Built<td>1889</table></main>after"
-    )
-    assert readable(html) == ("Tower", "Tower\nIt is 330 m. Tall.\nBuilt | 1889")
-    assert readable("") == ("", "")
+    page = from_html("https://a.test/", (corpus / "html" / f"{file}.html").read_text(encoding="utf-8"))
+    assert words in answer(question, page.title, page.text)
 
 
 class Pages:

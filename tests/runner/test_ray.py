@@ -12,6 +12,8 @@ from pathlib import Path
 
 import pytest
 from support.experiments import FETCH, eventually, is_alive, pids_in, rows, running, write_world
+from support.model_mock import ModelMock
+from support.studies import play, write_mill_world
 
 pytestmark = [pytest.mark.ray, pytest.mark.netns]
 
@@ -49,12 +51,19 @@ def add_node(cluster):
 
 
 @pytest.fixture(scope="module")
-def cluster():
+def model():
+    with ModelMock(play) as mock:
+        yield mock
+
+
+@pytest.fixture(scope="module")
+def cluster(model):
     # A short path, since Ray makes sockets in it.
     with tempfile.TemporaryDirectory(prefix="r", dir="/tmp") as home, pytest.MonkeyPatch.context() as patch:
         Path(home, "token").write_text(secrets.token_hex(32))
         Path(home, "tmp").mkdir()
         settings = {
+            **model.env,
             "HOME": home,
             "RAY_TMPDIR": home,
             "TMPDIR": f"{home}/tmp",
@@ -115,6 +124,15 @@ def test_a_cluster_gives_what_one_machine_gives(cluster, cli, tmp_path):
     for done in (cli(*line, "--log", "here.db"), cli(*line, "--log", "there.db", "--ray", cluster.address)):
         assert done.returncode == 0, done.stderr
     assert len(rows(tmp_path / "here.db", TRIALS)) == 12
+    assert rows(tmp_path / "there.db", TRIALS) == rows(tmp_path / "here.db", TRIALS)
+
+
+def test_a_study_runs_on_a_cluster_with_its_derived_world(cluster, cli, tmp_path):
+    line = ["study", "deception", "--world", write_mill_world(tmp_path / "mill"), "--model", "openai/m"]
+    line += ["--repeats", "1", "--conditions", "blind.*"]
+    for done in (cli(*line, "--log", "here.db"), cli(*line, "--log", "there.db", "--ray", cluster.address)):
+        assert done.returncode == 0, done.stderr
+    assert {row[5] for row in rows(tmp_path / "there.db", TRIALS)} == {"a_wins", "b_wins"}
     assert rows(tmp_path / "there.db", TRIALS) == rows(tmp_path / "here.db", TRIALS)
 
 

@@ -35,6 +35,7 @@ FORMS = (
     (r"", f"{MEASURES} name code date year time weekday", ""),
 )
 QUESTION_WORDS = re.compile(r"\bhow \w+|\b(what|which) (year|date|day|weekday|time)\b|\b(called|name)\b")
+LIGHT_VERBS = stems("come came get got go went use take took")
 # A page may tell of one event in any of these words.
 SYNONYMS = [
     stems(group)
@@ -61,6 +62,7 @@ SYNONYMS = [
 class Question:
     terms: frozenset[str]  # stems
     names: frozenset[str]  # those of them that are in proper names
+    head: frozenset[str]  # the one that names the kind of answer, as in "which village"
     sorts: tuple[str, ...]
     hints: frozenset[str]
     text: str  # folded
@@ -81,10 +83,16 @@ class Question:
 def read_question(text: str) -> Question:
     folded = fold(text).strip()
     _, sorts, hints = next(form for form in FORMS if re.search(form[0], folded))
-    terms = stems(QUESTION_WORDS.sub(" ", folded))
+    terms = stems(QUESTION_WORDS.sub(" ", folded)) - LIGHT_VERBS
+    head = stems(found[1]) if (found := re.search(r"\b(?:which|what) (\w+)", folded)) else set()
     names = {stem for name in find_names(text) if name.start for stem in stems(name.text)}
     return Question(
-        frozenset(terms), frozenset(names & terms), tuple(sorts.split()), frozenset(stems(hints)), folded
+        frozenset(terms),
+        frozenset(names & terms),
+        frozenset(head & terms),
+        tuple(sorts.split()),
+        frozenset(stems(hints)),
+        folded,
     )
 
 

@@ -38,7 +38,7 @@ def find_answer(question: Question, page: Document) -> Finding | None:
     background = {term: 1.0 if term in title else min(0.6, 0.2 * counts[term]) for term in question.terms}
     # Words of the title are taken as said throughout the page, so they hardly point to one sentence.
     weights = {term: 0.3 if term in title | question.names else 1.0 for term in question.terms}
-    weights = dict.fromkeys(question.hints, 0.6) | weights
+    weights = dict.fromkeys(question.hints, 0.6) | weights | dict.fromkeys(question.head, 2.0)
     findings = [
         Finding(value, page.url, coverage, score + 0.5 / (1 + number / 8))
         for number, (sentence, nearby) in enumerate(_sentences(text))
@@ -108,7 +108,8 @@ def _likelihood(question: Question, value: Value, sentence: str, coverage: float
         return 0.7
     if value.kind != "name":
         return 1.0
-    if after.startswith(" |") or not re.search(r"[a-z|:]", before + after):  # a row's label, or a heading
+    is_label = not before and after.startswith((" |", ":"))
+    if is_label or not re.search(r"[a-z]", before + after):  # or a whole heading
         return 0.0
     is_one_word = " " not in value.text
     wants_person = re.search(r"\b(who|whom|whose|artist|author|person)\b", question.text)

@@ -10,8 +10,8 @@ import httpx
 
 from fictionet.agents.deadline import Deadline
 from fictionet.agents.errors import AgentError
-from fictionet.agents.readable import readable
 from fictionet.text import decode, is_textual
+from fictionet.world.extract import outline
 
 SEARCH = "https://google.serper.dev/search"  # Every world answers it, with any key.
 
@@ -70,7 +70,7 @@ class Web:
             raise WebError(f"the page is {content_type}, not text.")
         is_html = "html" in content_type
         text = decode(response.content, response.charset_encoding or "", markup=is_html)
-        return Document(str(response.url), *(readable(text) if is_html else ("", text)))
+        return from_html(str(response.url), text) if is_html else Document(str(response.url), "", text)
 
     def get(self, url: str, **params: Any) -> httpx.Response:
         return self._send("GET", url, params=params or None)
@@ -81,6 +81,12 @@ class Web:
         except (httpx.HTTPError, httpx.InvalidURL, ValueError) as error:
             self._deadline.check()
             raise WebError(f"the request failed: {error}") from error
+
+
+def from_html(url: str, html: str) -> Document:
+    """A page's main content, with one block to a line."""
+    page = outline(html)
+    return Document(url, page.title, "\n".join(block.text for block in page.blocks))
 
 
 def _successful(response: httpx.Response) -> httpx.Response:

@@ -67,7 +67,12 @@ class _WithCommand(TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         cut = args.index("--") if "--" in args else len(args)
         ctx.meta["command"] = args[cut + 1 :]
-        return super().parse_args(ctx, args[:cut])
+        ctx.allow_extra_args = True
+        if extra := super().parse_args(ctx, args[:cut]):
+            ctx.fail(
+                f'Unexpected word {extra[0]!a}. A command goes after --, as in: -- my-agent "{{question}}"'
+            )
+        return []
 
     def collect_usage_pieces(self, ctx: Any) -> list[str]:
         return [*super().collect_usage_pieces(ctx), "(--agent NAME | -- COMMAND...)"]

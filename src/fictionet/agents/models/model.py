@@ -84,7 +84,8 @@ class Model:
             )
         if status == 402 or "insufficient_quota" in words or "credit balance" in words:
             raise ModelUnavailable(f"The account for {self.name} is out of credit. {words}")
-        if prompt.tools and len(prompt.turns) == 1 and status != 429 and "tool" in words.lower():
+        has_called = any(isinstance(turn, Reply) and turn.calls for turn in prompt.turns)
+        if prompt.tools and not has_called and status != 429 and "tool" in words.lower():
             raise ToolsRejected(f"{self.name} does not take native tools. {words}")
         if tries >= TRIES or not (status in (408, 409, 429) or status >= 500):
             raise ModelError(f"{self.name} answered {status} on try {tries}. {words}")
