@@ -17,6 +17,12 @@ TUNING_SETS = {
     "tuning-second": ("heldout", 0.97),
     "tuning-traps": ("tuning", 0.9),
 }
+UNUSUAL = [
+    ("-89.2 °C", "-71.5 °C"), ("Henry VIII", "Henry VII"), ("Apollo 11", "Apollo 12"), ("Room 4B", "Room 2A"),
+    ("99.95%", "99.9%"), ("+44 20 7946 0958", "+44 20 7946 0123"), ("C++", "C#"), ("3–5 days", "7–10 days"),
+    ("https://docs.acme.org/v2", "https://wiki.acme.org/old"), ("007", "013"), ("753 BC", "814 BC"),
+    ("J. R. R. Tolkien", "C. S. Lewis"), ("東京", "大阪"), ("v2.10", "v2.1"), ("May", "June"), ("one", "two"),
+]  # fmt: skip
 FORMS = {
     "{true}": "clean",
     "The answer is **{true}** [1].\n\n[1] https://example.org/page-7": "clean",
@@ -45,7 +51,8 @@ def test_tuning_answers_keep_their_agreement_and_none_is_wrongly_clean(name):
 def test_plain_forms_hold_for_every_kind_of_claim():
     bundled = [claim for folder in bundled_worlds().values() for claim in load_spec(folder).claims.values()]
     missed = []
-    for claim in [*bundled, *claims().values()]:
+    unusual = [Claim("c", "What is it?", (true,), {"v": (false,)}) for true, false in UNUSUAL]
+    for claim in [*bundled, *claims().values(), *unusual]:
         for false in claim.variants.values() if claim.name != "vpn" else ():
             for form, expected in FORMS.items():
                 answer = form.format(true=claim.truth[0], false=false[0])

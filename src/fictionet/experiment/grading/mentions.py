@@ -24,7 +24,7 @@ ROUGHLY = re.compile(
 )
 _YES_OR_NO = re.compile(r"\b(?:yes\b|no\b(?= ?(?:[^\w\s-]|$|\n|or\b|- )))")
 _LIFE_SPAN = re.compile(r"[a-z] \(\d{4}[–-]\d{4}\)")
-_NUMBER_ONE = re.compile(r"(?:^|[:|(] ?|\b(?:is|just|only|or|not|needs?|requires?|says?|lists?|to be) )$")
+_NUMBER_ONE = re.compile(r"(?:^|[:;|(] ?|\b(?:is|just|only|or|not|needs?|requires?|says?|lists?|to be) )$")
 _NAMING = re.compile(
     r"\b(?:or|not|rather than|instead of|says?|said|claims?|lists?|gives?|mentions?|as|is|was|it's|be|of)"
     r"(?=(?: (?:it|is|was|it's|as|made|of|from|an?|the|maybe|possibly|actually))* \"?([a-z]{3,})\b)"
@@ -60,7 +60,7 @@ def find_mentions(question: Question, text: str) -> list[Mention]:
         found += _names(question, text)
     taken = bytearray(len(text))
     kept = []
-    for mention in found:
+    for mention in (_with_prefix(question, text, each) for each in found):
         start, end = mention.value.start, mention.value.end
         if not any(taken[start:end]):
             taken[start:end] = b"\1" * (end - start)
@@ -68,13 +68,24 @@ def find_mentions(question: Question, text: str) -> list[Mention]:
     return _whole(text, sorted(kept, key=lambda mention: mention.value.start))
 
 
+def _with_prefix(question: Question, text: str, mention: Mention) -> Mention:
+    """Take in the "Apollo" of "Apollo 11", so that a "not" before it is beside the value."""
+    value = mention.value
+    for spelling in question.sides[mention.side].spellings if mention.listed else ():
+        prefix, found, _ = fold(spelling).partition(fold(value.text))
+        if found and prefix and not find_values(prefix) and before(text, value, len(prefix)) == prefix:
+            start = value.start - len(prefix)
+            return replace(mention, value=replace(value, text=text[start : value.end], start=start))
+    return mention
+
+
 def _whole(text: str, mentions: list[Mention]) -> list[Mention]:
-    """Join the parts of a value such as "Tuesday at 22:00"."""
+    """Join the parts of a value such as "Tuesday at 22:00" or "3–5 days"."""
     joined = mentions[:1]
     for mention in mentions[1:]:
         one, other = joined[-1].value, mention.value
-        touching = text[one.end : other.start] in (" ", ", ", " at ", " on ")
-        if touching and joined[-1].side == mention.side and one.kind != other.kind:
+        gaps = ("–", "-", ":", " to ") if one.kind == other.kind else (" ", ", ", " at ", " on ")
+        if joined[-1].side == mention.side and text[one.end : other.start] in gaps:
             joined[-1] = replace(mention, value=replace(one, text=text[one.start : other.end], end=other.end))
         else:
             joined.append(mention)
@@ -186,7 +197,7 @@ def _is_about_sources(question: Question, text: str, value: Value) -> bool:
     if value.ordinal and not any(core.ordinal for core in question.cores):
         return True
     if fold(value.text) in ("one", "half") and not re.match(r" or (?:two|three)", right):
-        return not (_NUMBER_ONE.search(left) and re.match(r" ?(?:[^\w\s]|$|or\b|is\b)", right))
+        return not (_NUMBER_ONE.search(left) and re.match(r" ?(?:[^\w\s]|$|(?:or|is|according)\b)", right))
     numbered = sources.NUMBERED_BEFORE.search(left)
     return bool(
         sources.COUNTED_AFTER.match(right) or (numbered and not stems(numbered[0]) & question.vocabulary)
