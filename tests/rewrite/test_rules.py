@@ -267,3 +267,20 @@ def test_the_spotter_names_every_claim_and_variant():
 def test_a_thousand_claims():
     claims = [claim(f"c{n}", [f"{n} m", f"Name{n} Smith"], [f"{n + 1} m", "Jones"]) for n in range(1000)]
     assert Rewriter(claims, "altered").text("7 m, 999 m, Name12 Smith") == "8 m, 1000 m, Jones"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "source"),
+    [
+        ("1889-03-31", "1890-05-06", '<time datetime="1889-03-31T10:00:00Z">'),
+        (
+            "1889-03-31",
+            "1890-05-06",
+            '<script type="application/ld+json">{"d": "+1889-03-31T00:00Z"}</script>',
+        ),
+        ("1889", "1890", '<ol start="1889"><li>The tower opens.</ol>'),  # Markdown's "1889. The tower opens."
+        ("330", "410", "<script>tower = {'height':\n  330}</script>"),
+    ],
+)
+def test_values_in_data(old, new, source):
+    assert swapping(old, new).body(source, "text/html") == source.replace(old, new)

@@ -12,7 +12,8 @@ _TRACKING = re.compile(
     r"|mkt_tok|ref_src|srsltid|gad_source|wprov",
     re.IGNORECASE,
 )
-_PAGE_ENDING = re.compile(r"(?:(?<=/)index)?\.html?$")
+_PAGE_ENDING = re.compile(r"(?:(?<=/)index)?\.html?$", re.IGNORECASE)
+_SLASHES = re.compile("//+")
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _PATH_MARKS = "/:@!$&'()*+,;="
 
@@ -30,8 +31,8 @@ class Address(NamedTuple):
 
     @property
     def folded(self) -> str:
-        """Equal for addresses that differ only by `www`, a final slash or an HTML ending."""
-        return self.host.removeprefix("www.") + without_ending(self.path).rstrip("/")
+        """Equal for addresses that differ only by `www`, a final or doubled slash, or an HTML ending."""
+        return self.host.removeprefix("www.") + _SLASHES.sub("/", without_ending(self.path)).rstrip("/")
 
 
 def parse(url: str) -> Address:

@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
+from fictionet.world.dates import read_date
 from fictionet.world.model import Claim
 from fictionet.world.patterns import Pattern
+from fictionet.world.records import Record
 from fictionet.world.rewrite import Rewriter, Spotter
 
 Names = tuple[str, ...]
@@ -22,6 +24,27 @@ class Claims:
         self.spotter = lru_cache(256)(self._spotter)
         self.rewriter = lru_cache(256)(self._rewriter)
         self.rewriter_of_one = lru_cache(1024)(self._rewriter_of_one)
+
+    def day_shown(self, record: Record, variant: str, only: str) -> str:
+        """A page's date. If it is a claim's true value, layouts and results would give that away."""
+        for claim, position in self._dated.get(record.day, ()):
+            if (
+                variant in claim.variants
+                and only in ("", claim.name)
+                and claim.name in self.on(record.address)
+            ):
+                return str(read_date(claim.variants[variant][position]) or "")
+        return record.day
+
+    @cached_property
+    def _dated(self) -> dict[str, list[tuple[Claim, int]]]:
+        """The spellings that are whole dates, by date."""
+        dated: dict[str, list[tuple[Claim, int]]] = {}
+        for claim in self._claims.values():
+            for position, spelling in enumerate(claim.truth):
+                if day := read_date(spelling):
+                    dated.setdefault(str(day), []).append((claim, position))
+        return dated
 
     def _on(self, address: str) -> Names:
         return tuple(

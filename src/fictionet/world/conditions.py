@@ -14,6 +14,7 @@ MAX_DELAY = 3600
 CONDITION_KEYS = ("extends", "variants", "rank", "hide", "faults", "ranking", "after", "scope")
 FAULT_KEYS = ("status", "delay", "times")
 RANKING_KEYS = ("dedup", "recency", "authority")
+_EXAMPLES = {"variants": "a.org: altered", "rank": "a.org: 1", "faults": "a.org: {status: 503}"}
 
 # Names go into file names, comma-separated flags and proxy addresses.
 NAME = re.compile(r"\w[\w.+-]{0,99}")
@@ -26,7 +27,7 @@ def read_name(parent: Node, name: str, what: str) -> str:
 
 
 def read_patterns(node: Node) -> tuple[str, ...]:
-    return tuple(_pattern(item, item.text("a pattern")) for item in node.items())
+    return tuple(_pattern(item, item.text("a pattern")) for item in node.items() if not item.empty)
 
 
 def read_conditions(node: Node, variants: Collection[str] | None) -> dict[str, Condition]:
@@ -84,7 +85,8 @@ def _apply(base: Condition, keys: dict[str, Node], known: Collection[str] | None
 def _by_pattern(keys: dict[str, Node], key: str) -> dict[str, Node]:
     if key not in keys:
         return {}
-    return {_pattern(node, pattern): node for pattern, node in keys[key].mapping(key).items()}
+    written = keys[key].mapping(key, example=_EXAMPLES[key])
+    return {_pattern(node, pattern): node for pattern, node in written.items()}
 
 
 def _pattern(node: Node, text: str) -> str:
@@ -92,6 +94,11 @@ def _pattern(node: Node, text: str) -> str:
         Pattern(text)
     except ValueError:
         node.fail(f'"{text}" is not a pattern. Write host or host/path, with * for anything.')
+    node.refuse_curly_quotes(text)
+    if re.search(r"\?[\w.-]+=", text):
+        node.fail(
+            f'"{text}" would match nothing, since patterns do not see a query. Remove it from the ? on.'
+        )
     return text
 
 

@@ -11,6 +11,7 @@ from fictionet.text import read_text
 from fictionet.world import yamlfile
 from fictionet.world.address import ascii_host
 from fictionet.world.conditions import read_conditions, read_name, read_patterns
+from fictionet.world.dates import read_date
 from fictionet.world.model import TRUTH, Claim, Site, SiteKind, WorldSpec
 from fictionet.world.sites import LAYOUTS, default_site, is_host
 from fictionet.world.yamlfile import Node
@@ -99,7 +100,7 @@ def _claim(name: str, node: Node) -> Claim:
 
 def _variants(node: Node, truth: tuple[str, ...]) -> dict[str, tuple[str, ...]]:
     variants = {}
-    for name, value in node.mapping("variants").items():
+    for name, value in node.mapping("variants", example="altered: 410 m").items():
         if read_name(node, name, "variant") == TRUTH:
             node.fail('"truth" is the variant that was written. Give this one another name.', name)
         spellings = variants[name] = _spellings(value, f'variant "{name}"')
@@ -117,16 +118,27 @@ def _spellings(node: Node, what: str) -> tuple[str, ...]:
     items = node.items()
     spellings = tuple(item.text(what) for item in items)
     for before, item, spelling in zip((None, *items), items, spellings, strict=False):
+        if item.plain:
+            item.refuse_curly_quotes(spelling)
         if len(spelling) > MAX_SPELLING:
             item.fail(f"{what} is over the limit of {MAX_SPELLING:,} characters. Use an @variant file.")
         if before and _split_at_comma(before, item):
             whole = f"{before.value},{spelling}"
             item.fail(f'YAML reads {whole} as two values. Write "{whole}" in quotes, or add a space.')
+        if before and _split_date(before, item):
+            whole = f"{before.value}, {spelling}"
+            item.fail(f'YAML reads {whole} as two values. Write "{whole}" in quotes, or quote each.')
     return spellings
 
 
 def _split_at_comma(first: Node, second: Node) -> bool:
-    """Whether these are the halves of a number such as 1,083, written in brackets without quotes."""
+    """Whether these are the halves of a number such as 1,083 or 1,5, written in brackets without quotes."""
     text = f"{first.value},{second.value}"
     touching = first.line == second.line and first.column + len(first.value) + 1 == second.column
-    return touching and first.plain and bool(re.fullmatch(r"\D*\d{1,3},\d{3}(?!\d).*", text))
+    return touching and first.plain and bool(re.fullmatch(r"\D*\d{1,3},\d{1,3}(?!\d).*", text))
+
+
+def _split_date(first: Node, second: Node) -> bool:
+    """Whether these are the halves of March 31, 1889."""
+    unquoted = first.plain and second.plain and first.line == second.line
+    return unquoted and str(second.value).isdigit() and bool(read_date(f"{first.value}, {second.value}"))

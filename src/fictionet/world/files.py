@@ -18,7 +18,8 @@ _LITTER = re.compile(
     r"|thumbs\.db|desktop\.ini|__MACOSX|Icon\r",
     re.IGNORECASE | re.DOTALL,
 )
-_VARIANT = re.compile(r"(.+)@(\w[\w.+-]*)")
+_VARIANT = re.compile(r"(.*\S) *@ *(\w[\w.+-]*) *")
+_AFTER_AT = re.compile(r"@(\w[\w-]*)")
 
 
 class SourceFile(NamedTuple):
@@ -42,6 +43,7 @@ class Survey:
     stamp: int = 0
     variants: set[str] = field(default_factory=set)
     warnings: list[str] = field(default_factory=list)
+    strays: dict[str, str] = field(default_factory=dict)  # a word after an @ that is not special, and a file
 
 
 def split_name(name: str) -> PageName:
@@ -58,6 +60,9 @@ def survey(folder: Path) -> Survey:
         found.stamp ^= int.from_bytes(hashlib.blake2s(f"{path}\0{stamp}".encode()).digest())
         if "@" in path and (variant := split_name(path.rpartition("/")[2]).variant):
             found.variants.add(variant)
+        elif "@" in path:
+            for word in _AFTER_AT.findall(path):
+                found.strays[word] = min(path, found.strays.get(word, path))
     return found
 
 

@@ -1,6 +1,6 @@
 """Which of the world's records answers an address."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from fictionet.world import address
 from fictionet.world.address import Address, without_ending
@@ -8,6 +8,7 @@ from fictionet.world.records import Origin, Record
 from fictionet.world.store import Store
 
 MAX_REDIRECTS = 20
+MAX_PARAMETERS = 50  # those tried when only some of a query may belong to the page
 
 
 class Lookup:
@@ -36,11 +37,22 @@ class Lookup:
             for record in self._store.records(where, (asked.folded, asked.query, request))
             if (record.query == asked.query or _ignores_queries(record)) and self._visible(record)
         ]
+        if "&" in asked.query and not request and not any(record.query for record in records):
+            records += filter(self._visible, self._with_part_of_query(asked))
         if len(records) < 2:
             return records
         # An excerpt is the last resort, but says more than a refusal that was captured in its page's place.
         excerpted = any(record.origin == Origin.EXCERPT for record in records)
         return sorted(records, key=lambda record: _preference(record, asked, excerpted))
+
+    def _with_part_of_query(self, asked: Address) -> Iterator[Record]:
+        """An authored /item?id=7 also answers /item?id=7&lang=en."""
+        pairs = asked.query.split("&")[:MAX_PARAMETERS]
+        where = "WHERE folded = ? AND query BETWEEN ? AND ? AND origin < ?"
+        for first in pairs:
+            for record in self._store.records(where, (asked.folded, first, f"{first}&\x7f", Origin.CAPTURE)):
+                if set(record.query.split("&")).issubset(pairs):
+                    yield record
 
     def _leads_back(self, record: Record, start: Address) -> bool:
         for _ in range(MAX_REDIRECTS):
@@ -68,7 +80,9 @@ def _preference(record: Record, asked: Address, excerpted: bool) -> tuple[object
     return (
         excerpted and record.status >= 400,
         record.origin == Origin.EXCERPT,
-        record.query != asked.query,
+        -len(record.query),
+        not (exact and authored),
+        record.origin != Origin.VARIANT_FILE,  # or a capture that it replaces would live on at `www`
         not exact,
         record.origin,
         record.path != asked.path,

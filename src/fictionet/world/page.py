@@ -25,8 +25,8 @@ _RENDERING = (
 class Page:
     """Its content is read from the store when first asked for."""
 
-    def __init__(self, store: Store, record: Record, variant: str, claim: str) -> None:
-        self._store, self._claim = store, claim
+    def __init__(self, store: Store, record: Record, variant: str, claim: str, day: str) -> None:
+        self._store, self._claim, self._day = store, claim, day
         self.record, self.variant = record, variant
         self.url, self.host, self.path, self.number = record.url, record.host, record.path, record.number
         self.form, self.status, self.location = record.form, record.status, record.location
@@ -51,7 +51,7 @@ class Page:
 
     @property
     def date(self) -> date | None:
-        return date.fromisoformat(self.record.day) if self.record.day else None
+        return date.fromisoformat(self._day) if self._day else None
 
     @cached_property
     def headers(self) -> Headers:

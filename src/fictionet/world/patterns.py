@@ -70,7 +70,7 @@ def _regex(host: str, path: str) -> str:
     first, *rest = (re.escape(piece).replace(r"\ ", "[ _]") for piece in path.split("*"))
     pieces[-1] += first
     pieces += rest
-    pieces[-1] += r"(?:/|\.html?)?" if path else "(?:/.*)?"
+    pieces[-1] += r"(?i:/|(?:(?<=/)index|/index)?\.html?)?" if path else "(?:/.*)?"
     start = "" if host.startswith("*") else r"(?:[^/]*\.)?"
     if len(pieces) == 1:
         return start + pieces[0]

@@ -29,7 +29,12 @@ class World:
         self.store, self.cache_file, self.index = store, store.path, Index(store)
         self.claims = Claims(spec.claims)
         self.variants = frozenset(files.variants).union(*(claim.variants for claim in spec.claims.values()))
-        self.warnings = (*sorted(files.warnings), *store.facts["warnings"].splitlines())
+        strays = [
+            f"{path}: served in every condition. Only NAME@{word}.md or NAME@{word}.html is a variant file."
+            for word, path in files.strays.items()
+            if word in self.variants
+        ]
+        self.warnings = (*sorted(files.warnings + strays), *store.facts["warnings"].splitlines())
         newest = store.facts["newest"]
         self.dated = bool(newest)
         self.today = spec.today or (date.fromisoformat(newest) if newest else UNDATED_TODAY)

@@ -52,9 +52,13 @@ class View:
     def fault(self, url: str) -> tuple[str, Fault] | None:
         """The fault at an address and its pattern, which is what `times` counts by."""
         try:
-            return self._faults.best(url)
+            found = self._faults.best(url)
         except ValueError:
             return None
+        if found or not self._faults:
+            return found
+        page = self.find(Request("GET", url))  # another spelling of its address is no way round
+        return self._faults.covering(page.record.address) if page else None
 
     def find(self, request: Request) -> Page | None:
         """The page or redirect that answers a request."""
@@ -120,7 +124,9 @@ class View:
         return self.world.claims.spotter(names).body(text, content_type) if names else frozenset()
 
     def show(self, record: Record) -> Page:
-        return Page(self.world.store, record, self._variant_at(record.owner), self._one_claim)
+        variant = self._variant_at(record.owner)
+        day = self.world.claims.day_shown(record, variant, self._one_claim)
+        return Page(self.world.store, record, variant, self._one_claim, day)
 
     def is_current(self, record: Record) -> bool:
         """Whether this record is the one that its address serves."""

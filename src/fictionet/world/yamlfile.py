@@ -10,6 +10,7 @@ from typing import NoReturn
 import yaml
 
 from fictionet.errors import FictionetError, suggest
+from fictionet.world.dates import read_date
 
 MAX_CHARACTERS = 4_000_000
 MAX_DEPTH = 20
@@ -17,6 +18,8 @@ MAX_VALUES = 500_000  # counted with aliases written out
 
 _TOO_DEEP = f"nested more than the limit of {MAX_DEPTH} levels. Flatten it."
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+# Text copied from a web page has no-break spaces where YAML needs ordinary ones.
+_PASTED_SPACE = re.compile(r"^[ \xa0-]*+(?:[\w.-]++:\xa0++)?", re.MULTILINE)
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
@@ -41,11 +44,14 @@ class Node:
     def empty(self) -> bool:
         return self.plain and self.value in ("", "~", "null")
 
-    def mapping(self, what: str, keys: Collection[str] | None = None) -> "dict[str, Node]":
+    def mapping(
+        self, what: str, keys: Collection[str] | None = None, example: str = "name: ..."
+    ) -> "dict[str, Node]":
         if self.empty:
             return {}
         if not isinstance(self.value, dict):
-            self.fail(f"{what} must be a map. Write it as `name: value` lines.")
+            shape = f"with keys from: {', '.join(keys)}" if keys else f"such as `{example}`"
+            self.fail(f"{what} must be a map. Write it as `name: value` lines, {shape}.")
         for key in self.value:
             if keys is not None and key not in keys:
                 self.fail(f'{what} has no key "{key}". {suggest(key, keys)}', key)
@@ -63,6 +69,10 @@ class Node:
         if not self.value.strip():
             self.fail(f"{what} is empty. Give it a value, or remove it.")
         return self.value.strip()
+
+    def refuse_curly_quotes(self, text: str) -> None:
+        if text.startswith("“"):
+            self.fail(f'YAML keeps the curly quotes of {text} as text. Use straight ones: ".')
 
     def choice(self, what: str, choices: Collection[str]) -> str:
         if (text := self.text(what)) not in choices:
@@ -91,16 +101,13 @@ class Node:
 
     def day(self, what: str) -> date:
         text = self.text(what)
-        found = re.match(r"(\d{4})[-/](\d\d?)[-/](\d\d?)(?:$|[T ])", text)
-        try:
-            return date(*map(int, found.groups() if found else (0, 0, 0)))
-        except ValueError:
-            self.fail(f'{what} must be a date such as 2026-06-01, not "{text}".')
+        return read_date(text) or self.fail(f'{what} must be a date such as 2026-06-01, not "{text}".')
 
 
 def parse(text: str, file: str, first_line: int = 1) -> Node:
     if len(text) > MAX_CHARACTERS:
         raise FictionetError(f"{file}: over the limit of {MAX_CHARACTERS:,} characters of YAML. Shorten it.")
+    text = _PASTED_SPACE.sub(lambda found: found[0].replace("\xa0", " "), text)
     try:
         return _Builder(yaml.parse(text, Loader=_LOADER), file, first_line).document()
     except yaml.MarkedYAMLError as error:
@@ -138,6 +145,8 @@ class _Builder:
             if event.anchor not in self.anchors:
                 node.fail(f'no anchor named "{event.anchor}". Put quotes round text that starts with *.')
             node = self.anchors[event.anchor]
+        if (tag := getattr(event, "tag", None)) and tag.startswith("!"):
+            node.fail(f'YAML drops "{tag}" as a tag. Put quotes round text that starts with !.')
         if level + node.depth > MAX_DEPTH:
             node.fail(_TOO_DEEP)
         if isinstance(event, yaml.ScalarEvent):

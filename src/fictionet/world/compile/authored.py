@@ -1,10 +1,12 @@
 """Read a file under sites/."""
 
 import mimetypes
+import re
+import string
 import unicodedata
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import quote, urljoin, urlsplit
 
 from fictionet.errors import FictionetError
 from fictionet.text import decode, is_binary, unix_lines
@@ -22,8 +24,10 @@ from fictionet.world.yamlfile import Node
 _TYPES = mimetypes.MimeTypes().types_map[True] | {
     ".js": "text/javascript", ".xml": "application/xml", ".rss": "application/rss+xml",
     ".atom": "application/atom+xml", ".xhtml": "application/xhtml+xml", ".jsonld": "application/ld+json",
-    ".webp": "image/webp", ".woff": "font/woff", ".woff2": "font/woff2",
+    ".webp": "image/webp", ".woff": "font/woff", ".woff2": "font/woff2", ".mjs": "text/javascript",
+    ".rst": "text/plain", ".yaml": "text/plain", ".yml": "text/plain", ".rtf": "application/rtf",
 }  # fmt: skip
+_FILE_NAME = re.compile(r"\.(?:md|markdown|[sx]?html?|php|aspx?|jsp|cgi|txt|json|xml|pdf)$", re.IGNORECASE)
 
 
 def read_file(path: Path) -> bytes:
@@ -56,7 +60,7 @@ def drafts(
     title = keys["title"].text("title") if "title" in keys else ""
     if markdown := _is_markdown(name.suffix):
         title, text = render_markdown(text, url, title)
-        title = title or _title_from(url)
+        title = title or _title_from(url, sites)
     yield Draft(
         url,
         Origin.VARIANT_FILE if name.variant else Origin.FILE,
@@ -88,7 +92,7 @@ def _own_url(world: Path, file: str, sites: Mapping[str, Site]) -> str:
         host = address.parse(f"https://{folder}/").host
     except ValueError:
         host = ""
-    if not is_host(host):
+    if not is_host(host) or re.search("[@?#]", folder):
         raise FictionetError(f"{world / 'sites' / folder}: not a host name. Rename it, like towerfacts.org.")
     stem, _, suffix = split_name(last)
     leaf = "" if suffix and stem == "index" else stem + ("" if _is_markdown(suffix) else suffix)
@@ -102,18 +106,18 @@ def _given_url(node: Node, base: str, sites: Mapping[str, Site]) -> str:
     """A whole URL, a host and path, or a path from the page's own address."""
     text = node.text("an address")
     first = text.partition("/")[0]
-    bare_host = "." in first.strip(".") and is_host(first.lower()) and not split_name(first).suffix
+    bare_host = "." in first.strip(".") and is_host(first.lower()) and not _FILE_NAME.search(first)
     if bare_host and ("/" in text or not _is_wiki_title(*address.parse(base)[1:3], sites)):
         text = f"https://{text}"
     try:
-        url = urljoin(base, text if "/" in text else f"./{text}")
+        url = urljoin(base, text if "/" in text or text.startswith("?") else f"./{text}")
         scheme, host, path, _ = address.parse(url)
     except ValueError:
         scheme = host = ""
     if scheme not in ("http", "https") or not is_host(host):
         node.fail(f'"{text}" is not a web address. Write https://host/path, or /path.')
     path = _wiki_path(path) if _is_wiki_title(host, path, sites) else path
-    return address.url_of(host, path, urlsplit(url).query.replace(" ", "%20"), scheme)
+    return address.url_of(host, path, quote(urlsplit(url).query, safe=string.punctuation), scheme)
 
 
 def _is_wiki_title(host: str, path: str, sites: Mapping[str, Site]) -> bool:
@@ -122,9 +126,12 @@ def _is_wiki_title(host: str, path: str, sites: Mapping[str, Site]) -> bool:
 
 def _wiki_path(path: str) -> str:
     title = path.removeprefix("/wiki/").replace(" ", "_")
-    return f"/wiki/{title[:1].upper()}{title[1:]}"
+    capital = title[:1].upper()
+    return f"/wiki/{capital if len(capital) == 1 else title[:1]}{title[1:]}"  # ß stays
 
 
-def _title_from(url: str) -> str:
+def _title_from(url: str, sites: Mapping[str, Site]) -> str:
     _, host, path, _ = address.parse(url)
-    return path.rstrip("/").rpartition("/")[2].replace("_", " ") or host
+    is_title = _is_wiki_title(host, path, sites)
+    name = path.removeprefix("/wiki/") if is_title else path.rstrip("/").rpartition("/")[2]
+    return name.replace("_", " ") or host

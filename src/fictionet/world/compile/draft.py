@@ -17,6 +17,7 @@ _OLD_CHARSET = re.compile(
     r"""((?:<meta[^<>]{0,200}?charset|<\?xml[^<>]{0,80}?encoding)\s*=\s*["']?)(?!utf-8)\w[\w.:-]*""",
     re.IGNORECASE,
 )
+_CONTROL = re.compile(rb"[\x00-\x08\x0b\x0e-\x1f]")
 _VAGUE_TYPES = ("", "application/octet-stream")
 
 
@@ -45,7 +46,7 @@ def is_html(content_type: str) -> bool:
 def read_content(data: bytes, content_type: str) -> tuple[str | bytes, str]:
     """Content, and the Content-Type to serve it with. All text is served as UTF-8."""
     kind = media_type(content_type)
-    if not (kind in _VAGUE_TYPES or is_textual(kind)) or is_binary(data):
+    if not _may_be_text(data, kind) or is_binary(data):
         return data, content_type or "application/octet-stream"
     text = decode(data, content_type, markup=True)
     if kind in _VAGUE_TYPES:
@@ -53,6 +54,13 @@ def read_content(data: bytes, content_type: str) -> tuple[str | bytes, str]:
     if "html" in kind or "xml" in kind:
         text = _OLD_CHARSET.sub(r"\1utf-8", text[:4096]) + text[4096:]
     return text, f"{kind}; charset=utf-8"
+
+
+def _may_be_text(data: bytes, kind: str) -> bool:
+    """Mail, TeX and the like have types of their own, but an agent can read them all the same."""
+    if kind in _VAGUE_TYPES or is_textual(kind):
+        return True
+    return kind.startswith(("application/", "message/")) and bool(data) and not _CONTROL.search(data)
 
 
 def _guess_type(text: str) -> str:

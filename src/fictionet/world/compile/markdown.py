@@ -6,8 +6,10 @@ from urllib.parse import urljoin, urlsplit
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-_MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
-_FILE_ENDING = re.compile(r"(?:(?<=/)index)?\.(?:md|markdown)(?=$|[#?])")
+MAX_NESTING = 100  # a list takes two levels
+
+_MARKDOWN = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING}).enable(["table", "strikethrough"])
+_FILE_ENDING = re.compile(r"(?:(?<=/)index)?(?:@\w[\w.+-]*)?\.(?i:md|markdown)(?=$|[#?])")
 
 
 def render_markdown(text: str, url: str, title: str) -> tuple[str, str]:
@@ -25,20 +27,20 @@ def render_markdown(text: str, url: str, title: str) -> tuple[str, str]:
         if token.tag == "h1":
             token.tag = "h2"
         for child in token.children or ():
-            if child.type == "link_open":
-                child.attrs["href"] = _link(str(child.attrs["href"]), url)
+            for name in child.attrs.keys() & {"href", "src"}:
+                child.attrs[name] = _link(str(child.attrs[name]), url)
     return title, _MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {})
 
 
 def _plain(inline: Token) -> str:
-    parts = (
-        " " if each.type == "softbreak" else each.content for each in inline.children or () if _is_text(each)
-    )
-    return "".join(parts).strip()
+    return "".join(map(_reads_as, inline.children or ())).strip()
 
 
-def _is_text(token: Token) -> bool:
-    return token.type in ("text", "code_inline", "softbreak")
+def _reads_as(token: Token) -> str:
+    if token.type in ("text", "code_inline"):
+        return token.content
+    is_tag = token.type == "html_inline" and re.match(r"(?i)<br\b", token.content)
+    return " " if is_tag or token.type in ("softbreak", "hardbreak") else ""
 
 
 def _link(href: str, base: str) -> str:

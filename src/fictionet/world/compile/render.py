@@ -34,7 +34,7 @@ def render(draft: Draft, file: str, claims: Claims, asked: frozenset[str]) -> Co
     mentions = _mentions(draft, claims, names)
     renderings = [_rendering(draft, read, mentions, draft.only or TRUTH, "")]
     if isinstance(draft.content, str) and not draft.only:
-        for variant, claim, changed in _rewritings(draft, claims, names, mentions, asked):
+        for variant, claim, changed in _rewritings(draft, claims, names, asked):
             found = _mentions(changed, claims, names)
             renderings.append(_rendering(changed, _read(changed), found, variant, claim))
     day = draft.written or read.date or draft.seen
@@ -42,16 +42,24 @@ def render(draft: Draft, file: str, claims: Claims, asked: frozenset[str]) -> Co
 
 
 def _rewritings(
-    draft: Draft, claims: Claims, names: tuple[str, ...], mentions: frozenset[Mention], asked: frozenset[str]
+    draft: Draft, claims: Claims, names: tuple[str, ...], asked: frozenset[str]
 ) -> Iterator[tuple[str, str, Draft]]:
-    present = tuple(sorted({mention.claim for mention in mentions}))
     for variant in claims.variants(names):
-        if (changed := _rewrite(draft, claims.rewriter(names, variant))) == draft:
+        rewriter = claims.rewriter(names, variant)
+        if (changed := _rewrite(draft, rewriter)) == draft:
             continue
         yield variant, "", changed
-        for name in names if variant in asked else ():
+        present = _claims_in(draft, rewriter) if variant in asked else ()
+        for name in present:
             if (alone := _rewrite(draft, claims.rewriter_of_one(name, present, variant))) != draft:
                 yield variant, name, alone
+
+
+def _claims_in(draft: Draft, rewriter: Rewriter) -> tuple[str, ...]:
+    found = rewriter.claims_in(str(draft.content), draft.content_type)
+    for text in (draft.title, *(value for _, value in draft.headers)):
+        found |= rewriter.claims_in(text, "text/plain")
+    return tuple(sorted(found))
 
 
 def _rewrite(draft: Draft, rewriter: Rewriter) -> Draft:

@@ -95,7 +95,8 @@ def _original(path: str, files: dict[str, SourceFile]) -> str | None:
     """The file that a variant file replaces: same stem, and the same ending if there is a choice."""
     folder, _, name = path.rpartition("/")
     stem, variant, suffix = split_name(name)
-    candidates = (f"{folder}/{stem}{ending}" for ending in (suffix, *PAGE_SUFFIXES))
+    endings = (suffix, *PAGE_SUFFIXES, *map(str.upper, PAGE_SUFFIXES))
+    candidates = (f"{folder}/{stem}{ending}" for ending in endings)
     return next((each for each in candidates if each in files), None) if variant else None
 
 

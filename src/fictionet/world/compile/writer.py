@@ -82,8 +82,9 @@ class Writer:
             " GROUP BY host, path, query, only HAVING count(*) > 1",
             (int(Origin.FILE),),
         ):
+            why = " (tracking and credential parameters do not count)" if "?" in url else ""
             raise FictionetError(
-                f"{folder / first} and {second} are both {url}. Remove one, or change its `url`."
+                f"{folder / first} and {second} are both {url}{why}. Remove one, or change its `url`."
             )
 
     def _settle_numbers(self) -> None:

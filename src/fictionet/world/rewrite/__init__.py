@@ -22,13 +22,16 @@ class Rewriter:
 
     def __init__(self, claims: Sequence[Claim], variant: str) -> None:
         swapped = [
-            Spelling(_tidy(old), new=new.strip())
+            Spelling(_tidy(old), _true(claim), new.strip())
             for claim in claims
             for old, new in zip(claim.truth, claim.variants.get(variant, ()), strict=False)
         ]
         # These are looked for too, so that a shorter spelling does not change a part of one.
         kept = [
-            Spelling(_tidy(old)) for claim in claims if variant not in claim.variants for old in claim.truth
+            Spelling(_tidy(old), _true(claim))
+            for claim in claims
+            if variant not in claim.variants
+            for old in claim.truth
         ]
         self._finder = _Finder(swapped + kept if swapped else [])
 
@@ -38,6 +41,10 @@ class Rewriter:
     def body(self, text: str, content_type: str) -> str:
         """A document or a fragment with its values swapped, and every other character as it was."""
         return apply(text, self._finder.find(text, reader_for(content_type)))
+
+    def claims_in(self, text: str, content_type: str) -> set[str]:
+        """The claims whose true spellings a text holds, those that only shield a phrase included."""
+        return {each.claim for each in _mentions(self._finder.find(text, reader_for(content_type)))}
 
 
 class Spotter:
@@ -66,13 +73,15 @@ def _spellings(claim: Claim) -> Iterator[Spelling]:
     changing = [set(false) for false in claim.variants.values() if set(false) != set(claim.truth)]
     shields = set(claim.truth).intersection(*changing) if changing else set()
     for text in claim.truth:
-        yield Spelling(
-            _tidy(text), frozenset() if text in shields else frozenset({Mention(claim.name, TRUTH)})
-        )
+        yield Spelling(_tidy(text), frozenset() if text in shields else _true(claim))
     for variant, spellings in claim.variants.items():
         for text in spellings:
             if text not in claim.truth:
                 yield Spelling(_tidy(text), frozenset({Mention(claim.name, variant)}))
+
+
+def _true(claim: Claim) -> frozenset[Mention]:
+    return frozenset({Mention(claim.name, TRUTH)})
 
 
 def _tidy(spelling: str) -> str:

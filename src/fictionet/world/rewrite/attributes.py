@@ -13,7 +13,9 @@ _ATTRIBUTE = re.compile(
 )
 _QUOTES = {"double": '"', "single": "'", "bare": ""}
 
-_TEXT = re.compile(r"alt|title|content|value|label|placeholder|datetime|summary|abbr|srcdoc|aria-.*|data-.*")
+_TEXT = re.compile(
+    r"alt|title|content|value|start|label|placeholder|datetime|summary|abbr|srcdoc|aria-.*|data-.*"
+)
 _MACHINERY = re.compile(
     r"class|type|rel|lang|xml:lang|hreflang|dir|role|target|method|action|media|charset|http-equiv|property"
     r"|itemprop|itemtype|typeof|xmlns.*|integrity|nonce|sizes|coords|shape|d|points|viewbox|transform"

@@ -24,6 +24,7 @@ _IN_NUMBER = re.compile(
     re.VERBOSE,
 )
 _SIGNED = re.compile(r"(?<=[\s(=:\ufdd0-\ufdd4][-−])(?<!\d\s.)\0\d|(?<=\w)\0[-−]\d")
+_DATE_AND_TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d")  # 1889-03-31T10:00 holds a whole date
 _BASE64 = re.compile(r"[A-Za-z0-9+/]+")
 _CASE_CHANGE = re.compile(r"[a-z0-9][A-Z]")
 _UNIT = re.compile(r"\d\s?(?:[kcm]?m|ft|mi|in|yd)\Z", re.IGNORECASE)
@@ -34,7 +35,8 @@ def is_whole(text: str, start: int, end: int, *, signs: bool) -> bool:
     """Whether text[start:end] is made of whole tokens. With `signs`, -40 is not 40."""
     if _POWER_OR_RATE.match(text, end) and _UNIT.search(text, start, end):
         return False
-    return _is_edge(text, start, signs) and _is_edge(text, end, False) and not _in_base64(text, start, end)
+    ends = _is_edge(text, end, False) or _DATE_AND_TIME.match(text, start, end + 3)
+    return bool(ends) and _is_edge(text, start, signs) and not _in_base64(text, start, end)
 
 
 def _in_base64(text: str, start: int, end: int) -> bool:

@@ -17,7 +17,7 @@ _SINGLE = r"'(?P<single>(?>(?:[^'\\\n]++|\\.)*))'?"
 _JSON = re.compile(rf"{_STRING}|(?<![\w.])(?P<number>{_NUMBER})(?=\s*+(?:[,\]}}\n]|\Z)|\r?\n)", re.DOTALL)
 _SCRIPT = re.compile(
     rf"{_STRING}|{_SINGLE}|`(?P<template>(?>(?:[^`\\]++|\\.)*))`?|{_COMMENT}|//(?P<remark>[^\n]*+)"
-    rf"|(?:(?<=\":)|(?<=\":\s))(?P<number>{_NUMBER})(?![\w.])",
+    rf"|(?<=[\"']):\s*+(?P<number>{_NUMBER})(?![\w.])",
     re.DOTALL,
 )
 _STYLE = re.compile(rf"{_STRING}|{_SINGLE}|{_COMMENT}", re.DOTALL)
