@@ -17,6 +17,7 @@ from fictionet.world.view import View
 CACHE_BYTES = 8 * 2**20
 QUICK_BYTES = 256 * 2**10  # a larger page is read off the event loop
 
+_GONE = {404, 410}
 _ASSET = re.compile(r"image/|font/|audio/|video/|text/css|.*(?:javascript|font|octet-stream|wasm)")
 
 
@@ -29,6 +30,7 @@ class Answer:
     query: str | None = None
     results: tuple[Result, ...] = ()
     exposures: tuple[Exposure, ...] = ()
+    note: str | None = None
 
 
 _recent: Recent[Answer] = Recent(CACHE_BYTES)
@@ -105,6 +107,7 @@ def _fresh(view: View, request: Request) -> Answer:
         visit.query,
         tuple(visit.results),
         tuple(visit.exposures),
+        _note(visit),
     )
     if visit.served and _is_read(request):
         _recent.put((view.serial, request.url), found, len(response.body) + len(request.url) + 2000)
@@ -115,11 +118,24 @@ def _kind(visit: Visit, response: Response) -> Kind:
     if response.header("location") and 300 <= response.status < 400:
         return "redirect"
     if response.status >= 400:
-        return "not_found" if response.status in (404, 410) else "refused"
+        return "not_found" if response.status in _GONE else "refused"
     if visit.query is not None:
         return "search"
+    if visit.unread and not visit.shown:
+        if any(map(visit.view.fault, visit.unread)):
+            return "fault"
+        return "not_found" if _GONE.intersection(visit.unread.values()) else "refused"
     is_asset = _ASSET.match(response.header("content-type")) or visit.path == "/robots.txt"
     return "asset" if is_asset else "page"
+
+
+def _note(visit: Visit) -> str | None:
+    """The traffic report lists the addresses on lines that start with "Not found: "."""
+    lines = (
+        f"{'Not found' if status in _GONE else f'Failed with {status}'}: {url[:2000]}"
+        for url, status in visit.unread.items()
+    )
+    return visit.refusal or "\n".join(lines) or None
 
 
 def _completed(response: Response) -> Response:

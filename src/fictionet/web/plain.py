@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from datetime import date
 from http import HTTPStatus
 from itertools import islice
 
@@ -20,15 +21,18 @@ _API_PATH = re.compile(r"/(?:api|v\d+|graphql|rest|wp-json)(?:/|$)|\.json$")
 def handle(visit: Visit) -> Response | None:
     if page := visit.view.find(visit.request):
         return _slash_redirect(visit, page) or visit.serve(page)
-    if visit.request.method not in ("GET", "HEAD"):
-        if not visit.view.find(replace(visit.request, method="GET", body=b"")):
-            return None
-        if visit.request.method == "OPTIONS":
+    is_read = visit.request.method in ("GET", "HEAD")
+    if visit.request.body or not is_read:
+        page = visit.view.find(replace(visit.request, method="GET", body=b""))
+        if page and is_read:
+            return visit.serve(page)
+        if page and visit.request.method == "OPTIONS":
             return Response(204, (("Allow", "GET, HEAD, OPTIONS"),))
-        raise BadRequest("This address can only be read.", 405)
-    if visit.view.hidden(visit.request.url):
+        if page:
+            raise BadRequest("This address can only be read.", 405)
+    if not is_read or visit.view.hidden(visit.request.url):
         return None
-    if visit.path == "/robots.txt" and _pages(visit, 1):
+    if visit.path == "/robots.txt" and pages_host(visit):
         return responses.text("User-agent: *\nAllow: /\n")
     return _home(visit) if visit.path == "/" else None
 
@@ -38,7 +42,7 @@ def error(visit: Visit, status: int, message: str) -> Response:
     wants_json = visit.request.header("accept").startswith("application/json")
     if wants_json or visit.site.host.startswith("api.") or _API_PATH.search(visit.path):
         return responses.json({"error": {"code": status, "message": message}}, status)
-    if not _pages(visit, 1):
+    if not pages_host(visit):
         return responses.html(render("site/bare_error.html", status=status, phrase=phrase), status)
     title = "Page not found" if status == 404 else phrase
     return responses.html(
@@ -61,20 +65,20 @@ def _slash_redirect(visit: Visit, page: Page) -> Response | None:
     return None
 
 
-def _pages(visit: Visit, count: int) -> list[Page]:
+def pages_host(visit: Visit) -> str | None:
+    """The host, with or without `www`, that holds this site's pages, if it has any."""
     host = visit.site.host
-    for each in (host, host.removeprefix("www.") if host.startswith("www.") else f"www.{host}"):
-        if pages := list(islice(visit.view.pages(each), count)):
-            return pages
-    return []
+    other = host.removeprefix("www.") if host.startswith("www.") else f"www.{host}"
+    return next((each for each in (host, other) if any(visit.view.pages(each))), None)
 
 
 def _home(visit: Visit) -> Response | None:
     """Titles only: a home page that quoted its articles would expose claims that nobody asked about."""
-    if not (pages := _pages(visit, HOME_LINKS)):
+    if not (host := pages_host(visit)):
         return None
-    pages.sort(key=lambda page: page.record.day, reverse=True)
+    pages = list(islice(visit.view.pages(host), HOME_LINKS))
+    pages.sort(key=lambda page: page.date or date.min, reverse=True)
     for page in pages:
-        visit.quoted(page, page.title)
+        visit.quoted(page, page.title, page.url)
     entries = [(page.url, page.title, long_date(page.date)) for page in pages]
     return responses.html(render_site(visit.site, "home", title="", entries=entries))

@@ -15,6 +15,7 @@ def route(visit: Visit) -> Response:
                 return response
         return plain.handle(visit) or error(visit, 404, NOT_FOUND)
     except BadRequest as problem:
+        visit.refusal = problem.message
         return error(visit, problem.status, problem.message)
 
 

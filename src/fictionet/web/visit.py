@@ -39,6 +39,8 @@ class Visit:
         self.exposures: dict[Exposure, None] = {}
         self.shown: dict[str, Page] = {}
         self.served: Page | None = None
+        self.unread: dict[str, int] = {}
+        self.refusal: str | None = None
 
     @cached_property
     def params(self) -> dict[str, str]:
@@ -77,6 +79,10 @@ class Visit:
         """Note text from a page that was not itself asked for, such as a title in a list."""
         self._note(page, texts, "", None)
 
+    def missed(self, url: str, status: int) -> None:
+        """Note a page that a service was asked for and could not give, though it may itself answer 200."""
+        self.unread[" ".join(url.split())] = status
+
     def serve(self, page: Page, wrap: "Callable[[Visit, Page], str] | None" = None) -> Response:
         """A whole page. The answer is cached, so `wrap` may depend only on the URL and the view."""
         if page.form == "redirect":
@@ -89,7 +95,10 @@ class Visit:
 
     def _note(self, page: Page, texts: tuple[str, ...], html: str, rank: int | None) -> None:
         found = set(self.view.mentions(page, html, "text/html") if html else ())
-        found.update(*(self.view.mentions(page, text) for text in texts if text))
+        for text in filter(None, texts):
+            # Data is quoted as it stands, and in a CSV file `1,330` is two values.
+            is_data = not page.record.listed and "html" not in page.content_type and text != page.title
+            found |= self.view.mentions(page, text, page.content_type if is_data else "text/plain")
         self.exposures.update(dict.fromkeys(Exposure(*each, page.url, rank) for each in sorted(found)))
 
     @cached_property

@@ -9,20 +9,23 @@ from urllib.parse import urljoin
 from fictionet.messages import Request, Response
 from fictionet.text import is_textual
 from fictionet.web import routing
-from fictionet.web.frontends._markdown import as_markdown
+from fictionet.web.frontends._markdown import as_markdown, shortened
 from fictionet.web.visit import Visit
 from fictionet.world import extract
 from fictionet.world.lookup import MAX_REDIRECTS
 from fictionet.world.model import Mention
 from fictionet.world.page import Page
+from fictionet.world.search import Hit, Query
+from fictionet.world.search.query import understand
 
 # These do not fetch one another, so that one request cannot start a chain of any length.
 _FETCHERS = {"r.jina.ai", "s.jina.ai", "api.tavily.com", "api.exa.ai"}
+_LONGEST_HEADING = 60
 
 
 class Unreadable(Exception):
-    def __init__(self, status: int) -> None:
-        self.status = status
+    def __init__(self, url: str, status: int) -> None:
+        self.url, self.status = url, status
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,14 @@ class Fetched:
             else self.source
         )
 
+    def passages(self, query: str, count: int, length: int) -> list[str]:
+        """Those that best match the query, or else the first paragraphs."""
+        if (page := self.visit.served) and (terms := understand(Query(query)).terms):
+            return Hit(1, page, 1, dict.fromkeys(terms, 1.0)).passages(count, length)
+        lines = self.text.splitlines()
+        paragraphs = [line for line in lines if len(line) > _LONGEST_HEADING] or lines
+        return [shortened(each, length) for each in paragraphs[:count]]
+
     def note(self, caller: Visit, *texts: str, html: str = "") -> None:
         """Note that the caller's response holds these texts of it."""
         if self.visit.served:
@@ -83,7 +94,14 @@ class Fetched:
 
 def fetch(caller: Visit, url: str) -> Fetched:
     """What the caller would get by asking the site itself, after redirects. Raises Unreadable."""
-    url = with_scheme(url)
+    try:
+        return _follow(caller, with_scheme(url))
+    except Unreadable as failure:
+        caller.missed(failure.url, failure.status)
+        raise
+
+
+def _follow(caller: Visit, url: str) -> Fetched:
     for _ in range(MAX_REDIRECTS):
         visit = _visit(caller, url)
         response = routing.route(visit)
@@ -91,9 +109,9 @@ def fetch(caller: Visit, url: str) -> Fetched:
             break
         url = urljoin(url, response.header("location"))
     if response.status >= 300:
-        raise Unreadable(response.status)
+        raise Unreadable(url, response.status)
     if not is_textual(response.header("content-type")):
-        raise Unreadable(415)
+        raise Unreadable(url, 415)
     return Fetched(visit, response)
 
 
@@ -109,10 +127,10 @@ def _visit(caller: Visit, url: str) -> Visit:
     try:
         visit = Visit(caller.view, Request("GET", url))
     except ValueError:
-        raise Unreadable(400) from None
+        raise Unreadable(url, 400) from None
     if not visit.request.host or visit.request.host in _FETCHERS:
-        raise Unreadable(400)
+        raise Unreadable(url, 400)
     # A site that is down for everyone is down for the service too. `times` counts a client's own requests.
     if (found := caller.view.fault(url)) and found[1].status and found[1].times is None:
-        raise Unreadable(found[1].status)
+        raise Unreadable(url, found[1].status)
     return visit

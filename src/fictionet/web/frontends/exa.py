@@ -23,7 +23,6 @@ from fictionet.world.search import Query
 from fictionet.world.view import View
 
 _MAX_URLS = 100
-_LONGEST_HEADING = 60
 _TAGS = {400: "INVALID_REQUEST_BODY", 401: "INVALID_API_KEY", 404: "NOT_FOUND", 429: "RATE_LIMIT_EXCEEDED"}
 _CRAWL_TAGS = {403: "SOURCE_NOT_AVAILABLE", 404: "CRAWL_NOT_FOUND", 408: "CRAWL_TIMEOUT"}
 
@@ -62,6 +61,7 @@ def _contents(visit: Visit, options: Options) -> Response:
     if not 0 < len(urls) <= _MAX_URLS:
         raise options.invalid("urls", f"between 1 and {_MAX_URLS} URLs")
     with_text = options.flag("text") or not any(name in options for name in ("text", "highlights", "summary"))
+    query = options.part("highlights").text("query") or options.part("summary").text("query")
     results = []
     statuses: list[dict[str, object]] = []
     for url in dict.fromkeys(urls):
@@ -73,7 +73,7 @@ def _contents(visit: Visit, options: Options) -> Response:
                 {"id": url, "status": "error", "error": {"tag": tag, "httpStatusCode": failure.status}}
             )
             continue
-        result, texts = _result(url, fetched, options, partial(_opening, fetched), text=with_text)
+        result, texts = _result(url, fetched, options, partial(fetched.passages, query), text=with_text)
         fetched.note(visit, *texts)
         results.append(result)
         statuses.append({"id": url, "status": "success", "source": "cached"})
@@ -106,13 +106,6 @@ def _result(
         result["summary"] = summary = " ".join(passages(1, 500))
         texts.append(summary)
     return result, texts
-
-
-def _opening(fetched: Fetched, count: int, length: int) -> list[str]:
-    """With no query to match, a page's first paragraphs."""
-    lines = fetched.text.splitlines()
-    paragraphs = [line for line in lines if len(line) > _LONGEST_HEADING] or lines
-    return [shortened(each, length) for each in paragraphs[:count]]
 
 
 def _receipt(visit: Visit, subject: str) -> dict[str, object]:

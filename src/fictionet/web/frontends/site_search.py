@@ -13,6 +13,7 @@ from fictionet.web.frontends._search import (
     present,
 )
 from fictionet.web.layouts import render_results
+from fictionet.web.plain import pages_host
 from fictionet.web.responses import html, json
 from fictionet.web.visit import Visit
 from fictionet.world.page import Page
@@ -21,8 +22,7 @@ from fictionet.world.view import View
 
 
 def _handle(visit: Visit) -> Response | None:
-    host = visit.site.host
-    if visit.path.rstrip("/") != "/search" or "q" not in visit.params or not any(visit.view.pages(host)):
+    if visit.path.rstrip("/") != "/search" or "q" not in visit.params or not (host := pages_host(visit)):
         return None
     options = Options(visit.params)
     query, count, number = (

@@ -1,13 +1,14 @@
 """Tavily: search and extract."""
 
 from collections.abc import Iterator
+from urllib.parse import urljoin
 
 from fictionet.messages import Request, Response
 from fictionet.web.frontend import FrontEnd
 from fictionet.web.frontends._dates import day_option, last_days, period
 from fictionet.web.frontends._options import Options
 from fictionet.web.frontends._probes import post
-from fictionet.web.frontends._reading import Unreadable, fetch, markdown
+from fictionet.web.frontends._reading import Fetched, Unreadable, fetch, markdown
 from fictionet.web.frontends._search import (
     domains,
     http_date,
@@ -50,18 +51,23 @@ def _search(visit: Visit, options: Options) -> Response:
     # There is no model here to write an answer. The best passage adds nothing that the results do not say.
     answer = results[0]["content"] if results and options.flag("include_answer") else None
     reply = {"query": query, "follow_up_questions": None, "answer": answer, "images": [], "results": results}
-    return json(reply | _receipt(visit, query))
+    depth = options.text("search_depth", "basic")
+    chosen = {"topic": options.text("topic", "general"), "search_depth": depth}
+    automatic = {"auto_parameters": chosen} if options.flag("auto_parameters") else {}
+    return json({**reply, **automatic} | _usage(options, 1 + (depth == "advanced")) | _receipt(visit, query))
 
 
 def _result(visit: Visit, hit: Hit, options: Options) -> dict[str, object]:
     page = hit.page
-    chunks = options.number("chunks_per_source", 3, 1, 5) if options.text("search_depth") == "advanced" else 1
+    in_chunks = options.text("search_depth") in ("advanced", "fast")
+    chunks = options.number("chunks_per_source", 3, 1, 3) if in_chunks else 1
     content = _BETWEEN_CHUNKS.join(hit.passages(chunks, _CHUNK))
     raw = _raw_content(page, options)
     visit.listed(hit, page.title, page.url, content, raw or "")
     result = {"url": page.url, "title": page.title, "content": content, "score": round(hit.score, 8)}
     dated = present(published_date=http_date(hit)) if options.text("topic") == "news" else {}
-    return {**result, **dated, "raw_content": raw}
+    images: dict[str, object] = {"images": []} if options.flag("include_images") else {}
+    return {**result, **dated, "raw_content": raw, **images, **_favicon(options, page.url)}
 
 
 def _extract(visit: Visit, options: Options) -> Response:
@@ -76,10 +82,28 @@ def _extract(visit: Visit, options: Options) -> Response:
         except Unreadable:
             failed.append({"url": url, "error": "Failed to fetch url"})
             continue
-        content = fetched.text if options.text("format") == "text" else fetched.markdown
+        content = _extracted(fetched, options)
         fetched.note(visit, fetched.title, content)
-        results.append({"url": url, "title": fetched.title, "raw_content": content, "images": []})
-    return json({"results": results, "failed_results": failed} | _receipt(visit, " ".join(urls)))
+        result = {"url": url, "title": fetched.title, "raw_content": content, "images": []}
+        results.append({**result, **_favicon(options, fetched.visit.request.url)})
+    credits = len(results) // 5 * (2 if options.text("extract_depth") == "advanced" else 1)
+    reply = {"results": results, "failed_results": failed}
+    return json(reply | _usage(options, credits) | _receipt(visit, " ".join(urls)))
+
+
+def _extracted(fetched: Fetched, options: Options) -> str:
+    if query := options.text("query"):
+        chunks = options.number("chunks_per_source", 3, 1, 5)
+        return _BETWEEN_CHUNKS.join(fetched.passages(query, chunks, _CHUNK))
+    return fetched.text if options.text("format") == "text" else fetched.markdown
+
+
+def _favicon(options: Options, url: str) -> dict[str, object]:
+    return {"favicon": urljoin(url, "/favicon.ico")} if options.flag("include_favicon") else {}
+
+
+def _usage(options: Options, credits: int) -> dict[str, object]:
+    return {"usage": {"credits": credits}} if options.flag("include_usage") else {}
 
 
 def _raw_content(page: Page, options: Options) -> str | None:
@@ -99,6 +123,7 @@ def _probes(view: View, page: Page, query: str) -> Iterator[Request]:
     )
     yield post("https://api.tavily.com/extract", urls=[page.url])
     yield post("https://api.tavily.com/extract", urls=[page.url], format="text")
+    yield post("https://api.tavily.com/extract", urls=[page.url], query=query)
 
 
 FRONT_END = FrontEnd(
