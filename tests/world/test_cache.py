@@ -103,3 +103,10 @@ def test_workers_compile_a_larger_world_and_pass_on_its_errors(make_world):
         "Page449 is 410 m",
     ]
     assert [page.path for page in view.pages("a.org", prefix="/44", start="/448")] == ["/448", "/449"]
+
+
+def test_calling_wikipedia_a_plain_site_compiles_its_pages_again(make_world):
+    folder = make_world("format: 1", {"en.wikipedia.org/wiki/a b.md": "x"})
+    assert [page.path for page in open_world(folder).view().pages()] == ["/wiki/A_b"]
+    (folder / "world.yaml").write_text("sites: {en.wikipedia.org: {kind: plain}}")
+    assert [page.path for page in open_world(folder).view().pages()] == ["/wiki/a b"]

@@ -5,6 +5,7 @@ from datetime import date
 import pytest
 from support.worlds import TOWER, capture, exchange, found, get, read
 
+from fictionet.messages import Exchange, Request, Response
 from fictionet.world.open import open_world
 
 OPENING = """
@@ -104,3 +105,12 @@ def test_a_fault_on_a_page_holds_at_its_other_addresses(make_world):
     view = open_world(make_world(faulty, {"www.a.org/p.html": "x", "www.a.org/q.html": "x"})).view()
     urls = ["www.a.org/p", "a.org/p.html", "a.org//p", "a.org/q"]
     assert [bool(view.fault(f"https://{url}")) for url in urls] == [True, True, True, False]
+
+
+def test_a_captured_header_is_rewritten_and_stays_on_one_line(make_world):
+    yaml = 'claims: {a: {truth: 330 m, variants: {v: "410\\nfeet"}}}\nconditions: {lie: {variants: {"*": v}}}'
+    headers = (("X-Title", "330 m"), ("Refresh", "9; url=/330-m"))
+    captured = Exchange(Request("GET", "https://a.org/"), Response(200, headers, b"x"))
+    response = get(open_world(capture(make_world(yaml), captured)).view(), "https://a.org/").response
+    assert response.header("x-title") == "410 feet"
+    assert "330" not in response.header("refresh")

@@ -10,7 +10,8 @@ from pathlib import Path
 from fictionet.errors import FictionetError
 from fictionet.paths import cache_dir, locked, replacing
 from fictionet.version import VERSION
-from fictionet.world.model import WorldSpec
+from fictionet.world.model import Site, WorldSpec
+from fictionet.world.sites import default_site
 from fictionet.world.store import Store, connect
 
 _PACKAGE = Path(__file__).parent.parent
@@ -55,9 +56,13 @@ def _asked_variants(spec: WorldSpec) -> frozenset[str]:
 def _recipe(spec: WorldSpec) -> str:
     """All that shapes a compiled page, other than its own file. Conditions hardly count."""
     claims = [(each.name, each.truth, each.variants, each.pages) for each in spec.claims.values()]
-    kinds = sorted((site.host, site.kind) for site in spec.sites.values() if site.kind != "plain")
+    kinds = sorted((site.host, site.kind) for site in spec.sites.values() if _may_be_wiki(site))
     recipe = (VERSION, _code(), claims, kinds, sorted(_asked_variants(spec)))
     return hashlib.sha256(ascii(recipe).encode()).hexdigest()
+
+
+def _may_be_wiki(site: Site) -> bool:
+    return "mediawiki" in (site.kind, default_site(site.host).kind)
 
 
 @cache

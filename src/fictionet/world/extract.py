@@ -32,9 +32,10 @@ _BREAKS = frozenset(
 )
 _UNREAD_TAGS = frozenset(("script", "style", "template", "svg", "nav", "button", "select", "head", "title"))
 _UNREAD_NAMES = frozenset(
-    ("mw-editsection", "reference", "navbox", "toc", "catlinks", "mw-jump-link", "printfooter", "noprint")
+    ("mw-editsection", "navbox", "toc", "catlinks", "mw-jump-link", "printfooter", "noprint")
 )
 _HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
+_PAGE_END = re.compile(rb"</(?:body|html)\s*>", re.IGNORECASE)  # a browser reads on past these
 _MAIN = ("//*[@id='mw-content-text']", "//main | //*[@role='main']")
 _DATES = (
     "//meta[@property='article:published_time' or @itemprop='datePublished' or @name='date']/@content"
@@ -75,8 +76,9 @@ def links(html: str, base: str) -> tuple[str, ...]:
 
 def _parse(html: str) -> etree._Element:
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
+    source = _PAGE_END.sub(b"", html.encode(errors="replace"))
     with contextlib.suppress(etree.XMLSyntaxError):
-        if (root := etree.fromstring(html.encode(errors="replace"), parser)) is not None:
+        if (root := etree.fromstring(source, parser)) is not None:
             return root
     return etree.Element("html")
 
@@ -118,7 +120,8 @@ def _is_unread(element: etree._Element) -> bool:
         return False
     names = f"{element.get('class', '')} {element.get('id', '')}".split()
     hidden = element.get("hidden") is not None or _HIDDEN.search(element.get("style", ""))
-    return bool(hidden) or not _UNREAD_NAMES.isdisjoint(names)
+    is_footnote = element.tag in ("sup", "span") and "reference" in names  # Sphinx calls its links that
+    return bool(hidden) or is_footnote or not _UNREAD_NAMES.isdisjoint(names)
 
 
 def _blocks(main: etree._Element) -> tuple[Block, ...]:

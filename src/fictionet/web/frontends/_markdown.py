@@ -21,7 +21,7 @@ _CONVERTER = MarkdownConverter(
 def as_markdown(html: str, url: str) -> str:
     """Links are made absolute."""
     soup = BeautifulSoup(f"<body>{html}", "lxml")
-    for element in soup(["head", "script", "style", "template", "form"]):
+    for element in soup(["head", "script", "style", "template", "button", "select"]):
         element.extract()
     for name, attribute in (("a", "href"), ("img", "src")):
         for element in soup.select(f"{name}[{attribute}]"):

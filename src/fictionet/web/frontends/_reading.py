@@ -116,7 +116,9 @@ def _follow(caller: Visit, url: str) -> Fetched:
 
 
 def markdown(page: Page) -> str:
-    return as_markdown(page.html, page.url) if "html" in page.content_type else page.text
+    if "html" in page.content_type:
+        return as_markdown(page.html, page.url)
+    return page.body.decode(errors="replace")
 
 
 def with_scheme(url: str) -> str:

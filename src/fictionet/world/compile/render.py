@@ -67,7 +67,7 @@ def _rewrite(draft: Draft, rewriter: Rewriter) -> Draft:
         draft,
         content=rewriter.body(str(draft.content), draft.content_type),
         title=rewriter.text(draft.title),
-        headers=tuple((name, rewriter.text(value)) for name, value in draft.headers),
+        headers=tuple((name, " ".join(rewriter.text(value).split())) for name, value in draft.headers),
     )
 
 

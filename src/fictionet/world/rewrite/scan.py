@@ -16,7 +16,7 @@ MAX_NESTING = 8  # formats within formats; anything deeper is read as plain text
 _RUN = r"[^\s\"<>\ufdd0-\ufdd4]"
 _ADDRESS_SIGN = re.compile(r"/\w|%[0-9a-fA-F]{2}|=\w++\+")
 _ADDRESS = re.compile(
-    rf"(?<!{_RUN})(?=[(']?/\w|{_RUN}*?(?:://|www\.|\]\(|%[0-9a-fA-F]{{2}}|=\w++\+)){_RUN}++",
+    rf"(?<!{_RUN})(?=[(']?/\w|{_RUN}*?(?:://|=/\w|www\.|\]\(|%[0-9a-fA-F]{{2}}|=\w++\+)){_RUN}++",
 )
 
 
