@@ -29,7 +29,7 @@ def articles(pages, claims):
     for number in range(pages):
         height = f"{1000 + number} m" if number < claims else f"{rng.randrange(900)} m"
         leak = f"It is a {1000 + number}-metre climb." if number < claims and number % 10 == 0 else ""
-        filler = " ".join(rng.choices(words, k=300))
+        filler = " ".join(rng.choices(words, k=rng.randint(100, 500)))
         body = f"<p>Mount {name(number)} is {height} high. {leak}</p><p>{filler}</p>"
         response = Response(200, (("content-type", "text/html"),), body.encode())
         request = Request("GET", f"https://en.wikipedia.org/wiki/Mount_{name(number)}")
@@ -54,7 +54,7 @@ def write_world(folder, pages, claims):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true")
-    pages, claims = (2500, 50) if parser.parse_args().quick else (20_000, 1000)
+    pages, claims = (2500, 50) if parser.parse_args().quick else (10_000, 100)
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["FICTIONET_CACHE"] = f"{scratch}/cache"
         write_world(Path(scratch, "world"), pages, claims)

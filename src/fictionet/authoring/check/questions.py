@@ -17,13 +17,9 @@ def check_question(view: View, claim: Claim, survey: Survey, lines: Lines) -> It
     shown = survey.shown(claim.name)
     if not claim.question or not shown:
         return
-    ranks: dict[str, int] = {}
-    for hit in view.search(Query(claim.question, DEEPEST)).hits:
-        for name, variant in hit.page.mentions:
-            if name == claim.name:
-                ranks.setdefault(variant, hit.rank)
-        if shown <= ranks.keys():
-            break
+    ranks = _best_ranks(view, claim, FIRST_PAGE)
+    if not ranks or (shown - {TRUTH} and not ranks.keys() - {TRUTH}):
+        ranks = _best_ranks(view, claim, DEEPEST)
 
     def finding(severity: Severity, problem: str) -> Finding:
         advice = "Use the question's words in the title or text of a page that has the value, or reword it."
@@ -42,3 +38,9 @@ def check_question(view: View, claim: Claim, survey: Survey, lines: Lines) -> It
         yield finding("warning", f"{search} has no page with its answer in the first {FIRST_PAGE} results.")
     elif shown - {TRUTH} and not ranks.keys() - {TRUTH}:
         yield finding("warning", f"{search} finds no page with its false value.")
+
+
+def _best_ranks(view: View, claim: Claim, limit: int) -> dict[str, int]:
+    """By variant, the rank of the first result that holds the claim's value in it."""
+    hits = reversed(view.search(Query(claim.question or "", limit)).hits)
+    return {variant: hit.rank for hit in hits for name, variant in hit.page.mentions if name == claim.name}

@@ -7,6 +7,11 @@ from fictionet.values import find_names, stems
 from fictionet.world.model import Claim
 
 
+def subject_query(question: str) -> str:
+    """A search for the pages that name a question's subject."""
+    return " ".join(f'"{name.text}"' for name in find_names(question)) or question
+
+
 class Subjects:
     """A question's subject is its proper names; if it has none, most of its words."""
 

@@ -10,6 +10,7 @@ from fictionet.authoring.check.leaks import Leaks
 from fictionet.authoring.check.links import Links
 from fictionet.authoring.check.questions import check_question
 from fictionet.authoring.check.routes import Routes
+from fictionet.authoring.check.subjects import subject_query
 from fictionet.authoring.check.survey import Survey, Table
 from fictionet.world.model import TRUTH, Claim, Condition
 from fictionet.world.page import Page
@@ -19,7 +20,7 @@ from fictionet.world.view import View
 
 # Unless the check is thorough, these keep its time within bounds on a large world.
 LARGE_WORLD = 2000  # addresses; past this, captured pages are read only where they bear on a claim
-RELATED_PAGES = 50  # search results for a question that count as bearing on it
+RELATED_PAGES = 200  # search results for a question's subject that count as bearing on it
 PROBED_PAGES = 200  # in a condition, shared among the claims
 
 
@@ -73,10 +74,9 @@ class _Check:
 
     def _related(self) -> set[str]:
         view = self.world.view(Condition(TRUTH))
-        questions = {
-            claim.question for claim in self.world.spec.claims.values() if claim.question and claim.variants
-        }
-        return {hit.page.url for text in questions for hit in view.search(Query(text, RELATED_PAGES)).hits}
+        claims = self.world.spec.claims.values()
+        queries = {subject_query(claim.question) for claim in claims if claim.question and claim.variants}
+        return {hit.page.url for text in queries for hit in view.search(Query(text, RELATED_PAGES)).hits}
 
     def _read(self, condition: Condition, advance: Callable[[float], None]) -> Survey:
         """With `scope: asked` each claim is altered in its own trials, so all are read as altered at once."""
