@@ -156,3 +156,14 @@ def test_a_large_world_pages_steadily_and_pins_from_far_down(make_world, monkeyp
     assert paged[:3] == ["a.org/000", "z.org/last", "a.org/001"]
     assert len(paged) == len(set(paged)) == 232
     assert found(world.view(), "common rarity")[:2] == ["a.org/rare", "a.org/000"]
+
+
+def test_in_a_large_world_one_word_of_a_long_title_is_just_a_word(make_world, monkeypatch):
+    pages = {
+        "a.org/title.md": "# Copper kettle makers\nold tin pans",
+        "a.org/text.md": "# Old tin pans\ncopper copper pots",
+    }
+    view = open_world(make_world(TOWER, pages)).view()
+    assert found(view, "copper mines")[0] == "a.org/title"
+    monkeypatch.setattr(candidates, "LARGE_WORLD", 0)
+    assert [found(view, text)[0] for text in ("copper mines", "copper")] == ["a.org/text", "a.org/title"]

@@ -129,13 +129,20 @@ class Candidates:
         if wanted.lists_site:
             return Scored(1.0, page)
         damping = K1 * (1 - B + B * length / self._index.average_length)
-        score = 0.0
+        score, in_title = 0.0, self._title_weight(title)
         for term, weight in self.weights.items():
-            count = TITLE_WEIGHT * title.count(f" {term} ") + text.count(f" {term} ")
+            count = in_title * title.count(f" {term} ") + text.count(f" {term} ")
             score += weight * count * (K1 + 1) / (count + damping)
         if title.strip() and title in wanted.whole:
             score *= IS_TITLE if title == wanted.whole else NAMES_TITLE
         return Scored(score, page) if score else None
+
+    def _title_weight(self, title: str) -> float:
+        """Among very many pages, a title that shares just one word with a longer query does so by chance."""
+        if not self.large:
+            return TITLE_WEIGHT
+        shared = sum(f" {term} " in title for term in self.weights)
+        return TITLE_WEIGHT if shared >= min(2, len(self.weights), len(title.split()) / 2) else 1
 
     def _rarity(self, term: str) -> float:
         """BM25 gives nothing for a word in half the pages, but that may be a small world's subject."""
