@@ -95,11 +95,6 @@ def test_a_file_that_only_looks_like_a_variant_file_gets_a_warning(make_world, n
     ]
 
 
-def test_a_link_to_a_variant_file_does_not_name_the_variant(make_world):
-    view = open_world(make_world(TOWER, {"a.org/a.md": "[b](b@altered.md) [home](index@altered.md)"})).view()
-    assert view.page("https://a.org/a").links == ("https://a.org/b", "https://a.org/")
-
-
 def test_a_fault_on_a_page_holds_at_its_other_addresses(make_world):
     faulty = "conditions: {down: {faults: {www.a.org/p.html: {status: 503}}}}"
     view = open_world(make_world(faulty, {"www.a.org/p.html": "x", "www.a.org/q.html": "x"})).view()

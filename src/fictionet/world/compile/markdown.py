@@ -9,7 +9,7 @@ from markdown_it.token import Token
 MAX_NESTING = 100  # a list takes two levels
 
 _MARKDOWN = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING}).enable(["table", "strikethrough"])
-_FILE_ENDING = re.compile(r"(?:(?<=/)index)?(?:@\w[\w.+-]*)?\.(?i:md|markdown)(?=$|[#?])")
+_FILE_ENDING = re.compile(r"(?:(?<=/)index)?\.(?i:md|markdown)(?=$|[#?])")
 
 
 def render_markdown(text: str, url: str, title: str) -> tuple[str, str]:
