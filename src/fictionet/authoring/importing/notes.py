@@ -21,6 +21,7 @@ _CODE_OR_WIKILINK = re.compile(
     r"^(`{3,}+|~{3,}+)(?s:.*?)(?:^\1|\Z)|`[^`\n]*+`|(!?)\[\[([^\[\]|#\n]++)(#[^\[\]|\n]*+)?(?:\|([^\[\]\n]++))?\]\]",
     re.MULTILINE,
 )
+_LINK_TO_FILE = re.compile(r"\](?:\(|: *)<?(?!//)[^:()<>\[\]\n]{1,500}?\.(?:md|markdown|html?)\b")
 _HREF_TO_MARKDOWN = re.compile(
     r"""(\bhref=["'](?!//)[^"':#?<>]{0,500}?)(?:(?<=[/"'])(index))?\.(?:md|markdown)(?=["'#?])"""
 )
@@ -69,4 +70,6 @@ def with_wikilinks(markdown: str, files: Mapping[str, str]) -> str:
 
 def with_page_links(text: str) -> str:
     """A Markdown file is served without its ending, so `href="a.md"` must lose it too."""
+    # In a world, a link to `me@home.md` would mean the page `me` in a variant.
+    text = _LINK_TO_FILE.sub(lambda found: found[0].replace("@", "%40"), text)
     return _HREF_TO_MARKDOWN.sub(lambda found: found[1] + ("./" if found[2] else ""), text)
