@@ -40,6 +40,13 @@ def through_runner(trials, jobs, log):
     return time.monotonic() - started
 
 
+def cpu_seconds(trials, log):
+    before = os.times()
+    through_runner(trials, CELLS, log)
+    after = os.times()
+    return after.children_user + after.children_system - before.children_user - before.children_system
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="one round of one size")
@@ -58,6 +65,10 @@ def main():
                 f"| time added to {trials} one-second commands, {jobs} at once | at most {TARGET:.0%} "
                 f"| {within / without - 1:.0%} ({within:.1f} s against {without:.1f} s) |"
             )
+        few, many = (cpu_seconds(CELLS * repeats, Path(folder, f"cpu{repeats}.db")) for repeats in (1, 9))
+        each = (many - few) / (CELLS * 8)
+        print(f"| CPU time to start and stop a run | none | {few - CELLS * each:.1f} s |")
+        print(f"| CPU time for each trial | none | {each * 1000:.0f} ms |")
 
 
 if __name__ == "__main__":

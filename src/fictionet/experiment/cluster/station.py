@@ -26,6 +26,7 @@ from fictionet.version import VERSION
 if TYPE_CHECKING:
     from sqlite_utils import Database
 
+_list_nodes: Any = ray.nodes  # It has no types.
 TRIES = 5  # for one trial, which may be what kills its workers
 # Ray would kill the proxy and the agents' keepers outright as a worker exits, and so stop them cleaning up.
 SPARE_CHILDREN = {"env_vars": {"RAY_kill_child_processes_on_worker_exit": "false"}}
@@ -94,7 +95,7 @@ class ClusterStation:
                 self._nodes.setdefault(
                     each["NodeID"], _Node(each["NodeID"], each["NodeManagerAddress"], cpus)
                 )
-                for each in ray.nodes()
+                for each in _list_nodes()
                 if each["Alive"] and (cpus := each["Resources"].get("CPU"))
             ]
             if not alive:
