@@ -44,7 +44,7 @@ def test_the_docs_use_only_commands_and_flags_that_exist():
 
 def test_every_option_key_and_column_is_described():
     described = {
-        "proxy.md": [f"`{name}`" for name in interface.addon_options()],
+        "proxy.md": [f"--set {name}=" for name in interface.addon_options()],
         "log.md": [f"`{name}`" for pair in interface.log_columns() for name in pair],
         "worlds.md": [key for keys in interface.world_keys().values() for key in keys],
     }

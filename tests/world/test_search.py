@@ -46,6 +46,7 @@ QUERIES = {
     "tower (site:https://www.a.org/tow OR site:b.org)": {TOWER_PAGE, PAINT},
     "tower -site:a.org -site:c.org": {PAINT},
     "site:b.org": {PAINT},
+    "site: b.org tower": {PAINT},
     "intitle:tower": {TOWER_PAGE},
     "tower after:2025": {TOWER_PAGE},
     "東京の高さは？": {"d.jp/t"},

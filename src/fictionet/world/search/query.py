@@ -84,6 +84,7 @@ def understand(query: Query) -> Wanted:
 def _spaced(text: str) -> str:
     """Brackets only group, and a phrase stands alone whatever touches it."""
     text = re.sub(r'([:-]?)("[^"]*")', lambda found: f"{found[1] or ' '}{found[2]} ", text)
+    text = re.sub(r"(?i)\b(site:) +(?=\S+\.\w)", r"\1", text)  # as models often write it
     return re.sub(r"(?<!\S)\(+|\)+(?!\S)", " ", text)
 
 
