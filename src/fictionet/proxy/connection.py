@@ -5,15 +5,18 @@ These lean on mitmproxy's insides. The tests run them on every version that we s
 
 import asyncio
 import inspect
+import logging
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from mitmproxy import addonmanager, ctx, http
+from mitmproxy import addonmanager, ctx, exceptions, flow, http
 from mitmproxy.connection import ConnectionState
 from mitmproxy.proxy import commands, events, mode_specs
 from mitmproxy.proxy.layers.modes import HttpProxy
 from mitmproxy.proxy.mode_servers import ProxyConnectionHandler
+
+logger = logging.getLogger(__name__)
 
 _ENOUGH = 2**16  # Beyond this, copying costs more than a second call.
 _REGULAR = mode_specs.ProxyMode.parse("regular")
@@ -58,21 +61,43 @@ def _joined(orders: Iterable[commands.Command]) -> Iterator[commands.Command]:
 
 
 class Hooks(dict[str, tuple[list[Callable[[Any], Any]], bool]]):
-    """For each hook, the addons' methods and whether any is a coroutine. The addons must not change."""
+    """For each hook, the addons' methods and whether any is a coroutine.
+
+    mitmproxy looks through every addon at every hook. This remembers, so the addons must not change.
+    """
 
     def __missing__(self, name: str) -> tuple[list[Callable[[Any], Any]], bool]:
-        methods = [getattr(addon, name) for addon in ctx.master.addons.chain if hasattr(addon, name)]
+        found = (getattr(addon, name, None) for addon in addonmanager.traverse(ctx.master.addons.chain))
+        methods = [method for method in found if callable(method)]
         self[name] = methods, any(map(inspect.iscoroutinefunction, methods))
         return self[name]
 
+    async def run(self, name: str, data: object) -> None:
+        for method in self[name][0]:
+            try:
+                if (result := method(data)) is not None and inspect.isawaitable(result):
+                    await result
+            except exceptions.AddonHalt:
+                return
+            except Exception:
+                logger.exception("Addon error")
+
+    async def handle_lifecycle(self, hook: commands.StartHook) -> None:
+        """What the addon manager's method of this name does."""
+        (data,) = hook.args()
+        await self.run(hook.name, data)
+        if isinstance(data, flow.Flow):
+            await self.run("update", [data])
+
 
 class Connection(ProxyConnectionHandler):
-    """The handler of the embedded proxy. mitmproxy's own starts a task and asks every addon, at each hook."""
+    """The handler of the embedded proxy. mitmproxy's own starts a task for each hook."""
 
     def __init__(
         self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, options: Any, hooks: Hooks
     ) -> None:
-        super().__init__(ctx.master, reader, writer, options, _REGULAR)
+        inherited: Any = super()  # It has no annotations.
+        inherited.__init__(ctx.master, reader, writer, options, _REGULAR)
         layer: Any = HttpProxy(self.layer.context)
         self._handle_event = layer.handle_event
         layer.handle_event = self._with_plain_hooks
@@ -117,7 +142,4 @@ class Connection(ProxyConnectionHandler):
 
     async def handle_hook(self, hook: commands.StartHook) -> None:
         with self.timeout_watchdog.disarm():
-            for method in self._hooks[hook.name][0]:
-                with addonmanager.safecall():
-                    if (result := method(*hook.args())) is not None:
-                        await result
+            await self._hooks.run(hook.name, *hook.args())

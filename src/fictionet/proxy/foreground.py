@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from fictionet.proxy.embedded import Listener, bind, embedded
 from fictionet.proxy.settings import Settings
+from fictionet.proxy.signals import on_signal
 from fictionet.proxy.suite import Suite
 
 
@@ -22,7 +23,7 @@ async def _serve(settings: Settings, host: str, port: int, ready: Callable[[Suit
             stop = asyncio.Event()
             for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
                 if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
-                    asyncio.get_running_loop().add_signal_handler(number, stop.set)
+                    on_signal(number, stop.set)
             listener = Listener(suite, suite.entrance, sock)
             await listener.start()
             ready(suite, listener.port)

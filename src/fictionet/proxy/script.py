@@ -3,16 +3,18 @@
 import asyncio
 import logging
 import os
+import signal
 import sys
 from collections.abc import Callable, Collection, Sequence
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from mitmproxy import connection, ctx, exceptions
 from mitmproxy.addonmanager import Loader
 
 from fictionet.errors import FictionetError, suggest
-from fictionet.proxy.connection import cut, join_writes, skip_type_checks
+from fictionet.proxy.connection import Hooks, cut, join_writes, skip_type_checks
 from fictionet.proxy.settings import Settings
+from fictionet.proxy.signals import on_signal
 from fictionet.proxy.suite import Suite
 
 logger = logging.getLogger(__name__)
@@ -29,9 +31,10 @@ def install(loader: Loader) -> None:
     _add_options(loader)
     try:
         ctx.options.process_deferred()
-        if len(ctx.options.scripts) < 2:  # No other script can add options, or need the checks.
+        if len(ctx.options.scripts) < 2:  # No other script can add options, or need these aids.
             _check_option_names()
             skip_type_checks()
+            ctx.master._legacy_log_events.uninstall()  # It offers each log line to every addon.
         ctx.master.addons.add(Script(Suite(_settings(), passthrough_flag="--set passthrough=")))
     except exceptions.OptionsError as error:
         raise FictionetError(str(error)) from error
@@ -80,10 +83,13 @@ class Script:
 
     def __init__(self, suite: Suite) -> None:
         self._suite = suite
+        self._own_script = list(ctx.options.scripts) if len(ctx.options.scripts) == 1 else None
         self._connections = ctx.master.addons.get("proxyserver").connections
         self._fixed = {name: getattr(ctx.options, name) for name in _FIXED}
 
     def configure(self, updated: Collection[str]) -> None:
+        if "scripts" in updated:
+            self._dispatch()
         for name, value in self._fixed.items():
             if name in updated and getattr(ctx.options, name) != value:
                 raise exceptions.OptionsError(f"The option {name} cannot change while running. Start again.")
@@ -94,7 +100,18 @@ class Script:
             except FictionetError as error:
                 raise exceptions.OptionsError(str(error)) from error
 
+    def _dispatch(self) -> None:
+        """Use the quick table of hooks, unless another script could change the addons by being reloaded."""
+        manager: Any = ctx.master.addons
+        vars(manager).pop("handle_lifecycle", None)
+        if list(ctx.options.scripts) == self._own_script:
+            manager.handle_lifecycle = Hooks().handle_lifecycle
+
     def running(self) -> None:
+        on_signal(signal.SIGTERM, ctx.master.shutdown)
+        if not hasattr(ctx.master, "prompt_for_exit"):  # as the console asks before it quits
+            on_signal(signal.SIGINT, ctx.master.shutdown)
+        self._dispatch()
         try:
             _check_option_names()  # By now, any other script has added its options.
         except FictionetError as error:

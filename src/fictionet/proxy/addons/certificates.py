@@ -61,6 +61,7 @@ def _server_context(authority: Authority) -> SSL.Context:
     context = SSL.Context(SSL.TLS_SERVER_METHOD)
     context.set_min_proto_version(SSL.TLS1_2_VERSION)
     context.set_options(net_tls.DEFAULT_OPTIONS)
+    context.set_mode(SSL.MODE_RELEASE_BUFFERS)  # Most connections are idle most of the time.
     context.set_alpn_select_callback(_choose_protocol)
     context.use_privatekey(authority.key)  # As in mitmproxy, every leaf has the CA's key.
     if len(authority.chain) > 1:
