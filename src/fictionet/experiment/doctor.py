@@ -3,7 +3,6 @@
 import sys
 import tempfile
 from collections.abc import Iterable, Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
@@ -71,9 +70,11 @@ def diagnose(
             proxy.open_port(condition, claim) as direct,
         ):
             env, allowed = port.env(), proxy.passthrough
-            jail = isolated(command, env, port=port.number, passthrough=allowed, direct_port=direct.number)
-            with jail if contained else nullcontext((list(command), env)) as start:
-                status = run_attached(*start, timeout, stdout=sys.stderr.fileno())
+            if contained:
+                command, env = isolated(
+                    command, env, port=port.number, passthrough=allowed, direct_port=direct.number
+                )
+            status = run_attached(command, env, timeout, stdout=sys.stderr.fileno())
         with open_log(log, readonly=True) as db:
             proxied, bypassing = (list(read_flows(db, client=each.client)) for each in (port, direct))
     return _judge(proxied, bypassing, status, contained)

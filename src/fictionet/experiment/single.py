@@ -11,8 +11,7 @@ from pathlib import Path
 
 from fictionet.errors import FictionetError
 from fictionet.experiment.command.process import KEEPER
-from fictionet.experiment.station import log_files
-from fictionet.paths import cache_dir
+from fictionet.experiment.station import secrets_of
 from fictionet.proxy.jail import check_isolation, isolated
 from fictionet.proxy.process import ProxyProcess
 from fictionet.world.open import locate
@@ -39,11 +38,9 @@ def execute(
     ):
         if not isolate:
             return run_attached(command, port.env())
-        hidden = [locate(world), cache_dir(), *log_files(log), *proxy.certs.glob("mitmproxy-ca.*")]
-        with isolated(
-            command, port.env(), port=port.number, passthrough=proxy.passthrough, hidden=hidden
-        ) as jail:
-            return run_attached(*jail)
+        hidden = secrets_of(locate(world), log, proxy.certs)
+        jail = isolated(command, port.env(), port=port.number, passthrough=proxy.passthrough, hidden=hidden)
+        return run_attached(*jail)
 
 
 def require_program(command: Sequence[str]) -> None:

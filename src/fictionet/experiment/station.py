@@ -3,7 +3,7 @@
 import threading
 import time
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -48,8 +48,7 @@ def local_station(job: Job) -> Iterator["LocalStation"]:
 class LocalStation:
     def __init__(self, job: Job, proxy: ProxyProcess) -> None:
         self._job, self._proxy = job, proxy
-        keys = proxy.certs.glob("mitmproxy-ca.*")  # and not the certificate, mitmproxy-ca-cert.pem
-        self._secrets = (job.world, cache_dir(), *log_files(job.log), *keys, *job.secrets)
+        self._secrets = (*secrets_of(job.world, job.log, proxy.certs), *job.secrets)
 
     def perform(self, trial: Trial, stop: threading.Event) -> Finished | None:
         deadline = Deadline(self._job.timeout, stop)
@@ -71,5 +70,7 @@ class LocalStation:
         return Finished(trial, attempt.id, result, tuple(attempt.transcript.messages), seconds)
 
 
-def log_files(log: Path) -> Sequence[Path]:
-    return [Path(f"{log}{suffix}") for suffix in ("", "-wal", "-shm")]
+def secrets_of(world: Path, log: Path, certs: Path | None = None) -> list[Path]:
+    """What an isolated agent must not read: all that holds the answers, and the CA's key."""
+    keys = certs.glob("mitmproxy-ca.*") if certs else ()  # and not the certificate, mitmproxy-ca-cert.pem
+    return [world, cache_dir(), *(Path(f"{log}{suffix}") for suffix in ("", "-wal", "-shm")), *keys]

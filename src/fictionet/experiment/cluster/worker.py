@@ -10,8 +10,7 @@ from fictionet.experiment.attempt import Finished, Trial
 from fictionet.experiment.cluster.shipping import pack_flows, unpack_world
 from fictionet.experiment.command.process import keeping
 from fictionet.experiment.crew import PATIENCE
-from fictionet.experiment.station import Job, local_station, log_files
-from fictionet.paths import cache_dir
+from fictionet.experiment.station import Job, local_station, secrets_of
 from fictionet.version import VERSION
 from fictionet.world.open import locate
 
@@ -30,7 +29,7 @@ class Worker:
             raise FictionetError(f"It has Fictionet {VERSION}, and this machine {version}. Install the same.")
         folder = self._stack.enter_context(keeping()).place.folder
         # The node may share a disk with the runner, or have a bundled copy of the world.
-        secrets = [folder, job.world, cache_dir(), *log_files(job.log)]
+        secrets = [folder, *secrets_of(job.world, job.log)]
         with suppress(FictionetError):
             secrets.append(locate(job.world.name))
         os.environ["FICTIONET_CACHE"] = str(folder / "cache")

@@ -1,7 +1,6 @@
 """An outside command as the performer of trials."""
 
 from collections.abc import Sequence
-from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -30,20 +29,19 @@ class Command:
         question = attempt.claim.question or ""
         stdin = "" if uses(self.argv, QUESTION) else f"{question}\n"
         with keeping(stdin) as keeper:
-            with attempt.port() as port, self._launch(attempt, port, keeper.place) as (argv, env):
+            with attempt.port() as port:
+                argv, env = self._launch(attempt, port, keeper.place)
                 ended = keeper.run(argv, env, attempt.deadline)
             return self._result(ended, attempt, keeper.place)
 
-    def _launch(
-        self, attempt: Attempt, port: Port, place: Workplace
-    ) -> AbstractContextManager[tuple[list[str], dict[str, str]]]:
+    def _launch(self, attempt: Attempt, port: Port, place: Workplace) -> tuple[list[str], dict[str, str]]:
         argv = fill(self.argv, {QUESTION: attempt.claim.question or "", ANSWER_FILE: str(place.answer_file)})
         runs_module = any("-m" in argument.split() for argument in self.argv)  # as in `python -m my_agent`
         env = port.env(
             place.environment(self.origin, fresh_home=self.fresh_home, imports_from_origin=runs_module)
         )
         if not self.isolate:
-            return nullcontext((argv, env))
+            return argv, env
         from fictionet.proxy.jail import isolated
 
         return isolated(

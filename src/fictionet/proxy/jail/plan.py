@@ -6,7 +6,6 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from ipaddress import ip_address
 from pathlib import Path
 
@@ -28,8 +27,8 @@ def check_isolation() -> None:
     """Builds an empty jail, and raises FictionetError with the reason if that fails."""
     if sys.platform != "linux":
         raise FictionetError("--isolate needs Linux. Run Fictionet in a Linux virtual machine.")
-    with isolated([sys.executable, "-I", "-S", "-c", ""], os.environ, port=8080) as (argv, env):
-        tried = subprocess.run(argv, env=env, stdin=subprocess.DEVNULL, capture_output=True, text=True)
+    argv, env = isolated([sys.executable, "-I", "-S", "-c", ""], os.environ, port=8080)
+    tried = subprocess.run(argv, env=env, stdin=subprocess.DEVNULL, capture_output=True, text=True)
     if tried.returncode:
         raise FictionetError(
             f"--isolate cannot work here, so nothing was run: {tried.stderr.strip()}\n"
@@ -38,7 +37,6 @@ def check_isolation() -> None:
         )
 
 
-@contextmanager
 def isolated(
     command: Sequence[str],
     env: Mapping[str, str],
@@ -48,7 +46,7 @@ def isolated(
     passthrough: Iterable[str] = (),
     hidden: Iterable[Path] = (),
     direct_port: int | None = None,
-) -> Iterator[tuple[list[str], dict[str, str]]]:
+) -> tuple[list[str], dict[str, str]]:
     """The arguments and environment to start instead of `command` and `env`.
 
     A client that uses no proxy is led to `direct_port`, which by default is the proxy's `port` too.
@@ -61,7 +59,7 @@ def isolated(
     needed = [*command, *filter(None, [shutil.which(command[0], path=env.get("PATH")), ca_file])]
     plan = {"web": WEB, "doors": doors, "hosts": hosts, "hidden": list(_covered(hidden, needed))}
     # The plan is not an argument, which the agent could read in /proc.
-    yield (
+    return (
         [*_LAUNCHER, *command],
         {**env, "JAIL_PLAN": json.dumps(plan), "JAIL_HOME": str(Path(__file__).parents[3])},
     )
