@@ -1,0 +1,76 @@
+"""Programs, worlds and logs made for a release keep working. Mend the product, never the samples."""
+
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from support import interface
+from support.worlds import get, read
+
+from fictionet.log.file import open_log
+from fictionet.log.flows import read_flows
+from fictionet.world.open import open_world
+
+HERE = Path(__file__).parent
+
+
+@pytest.fixture
+def sample(tmp_path):
+    return shutil.copytree(HERE / "format-1", tmp_path / "sample")
+
+
+def test_the_public_interface_is_the_one_on_record():
+    recorded, now = set((HERE / "interface.txt").read_text().splitlines()), set(interface.lines())
+    assert recorded - now == set(), "this breaks programs that were written against a release"
+    assert now - recorded == set(), "if these are meant to be public for good, add them to interface.txt"
+
+
+def test_a_world_of_format_1_serves_all_that_it_did(sample):
+    with open_world(sample / "world") as world, open_log(sample / "log.db", readonly=True) as log:
+        view = world.view("lie")
+        for page in (
+            "a.org/old",
+            "en.wikipedia.org/wiki/Tower",
+            "b.org/moved",
+            "b.org/article",
+            "b.org/excerpt",
+        ):
+            assert "410 m" in read(view, f"https://{page}"), page
+        assert b"410 m" in get(view, "https://b.org/api", "POST", b'{"q":"tower"}').response.body
+        assert "Only in the variant" in read(view, "https://a.org/extra")
+        assert world.warnings == ()
+        # With another hash, a stored run could not be resumed.
+        assert world.hash == log["runs"].get(1)["world_hash"]
+
+
+def test_a_log_of_format_1_is_read_whole_reported_and_topped_up(cli, sample):
+    with open_log(sample / "log.db", readonly=True) as log:
+        flows = list(read_flows(log))
+    assert len(flows) == 24
+    assert all(flow.request and flow.response.body for flow in flows)
+    assert (sum(len(flow.exposures) for flow in flows), sum(len(flow.results) for flow in flows)) == (40, 20)
+    plan = ["--agent", "cross-checker", "--conditions", "control,lie", "--label", "sample", "--repeats", 2]
+    assert "4 of 8 trials" in cli("run", sample / "world", *plan, "--log", sample / "log.db").stderr
+    [run] = json.loads(cli("report", sample / "log.db", "--json").stdout)["runs"]
+    assert run["conditions"]["lie"]["outcomes"]["fooled"] == 2
+
+
+def test_newer_formats_are_refused_untouched(cli, sample):
+    with closing(sqlite3.connect(sample / "log.db")) as log:
+        log.execute("PRAGMA user_version = 2")
+    (sample / "world/world.yaml").write_text("format: 2\n")
+
+    def contents():
+        return {file: file.read_bytes() for file in sample.rglob("*") if file.is_file()}
+
+    before = contents()
+    for words in (
+        ["grade", sample / "log.db"],
+        ["import", HERE / "format-1/world/captures/sample.warc.gz", "--into", sample / "world"],
+    ):
+        done = cli(*words)
+        assert (done.returncode, "format 2" in done.stderr) == (2, True), done.stderr
+    assert contents() == before
