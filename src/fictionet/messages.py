@@ -69,3 +69,4 @@ class Exchange:
     time: float | None = None
     role: Literal["captured", "article", "excerpt"] = "captured"
     title: str = ""
+    comment: str = ""  # for someone who opens an export

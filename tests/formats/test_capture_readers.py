@@ -24,6 +24,7 @@ from support.captures import (
 
 from fictionet.errors import FictionetError
 from fictionet.formats.sniff import Format, sniff
+from fictionet.formats.warc import framing
 
 THREE = [Seen(f"https://a.test/{name}", page(f"{name} " * 30)) for name in ("one", "two", "three")]
 every_format = pytest.mark.parametrize("make", MAKERS.values(), ids=MAKERS)
@@ -288,3 +289,15 @@ class TestFlows:
     def test_unfinished_flows(self, tmp_path, change, reason):
         exchanges, (warning,) = read(tmp_path, flows(THREE[0], change=change))
         assert not exchanges and warning.endswith(f"/one: {reason}")
+
+
+def test_ctrl_c_is_not_swallowed_while_a_header_is_decoded():
+    class Interrupted(bytes):
+        def decode(self, encoding="utf-8"):
+            if encoding == "utf-8":
+                raise KeyboardInterrupt
+            return super().decode(encoding)
+
+    with pytest.raises(KeyboardInterrupt):
+        framing._HeadParser.decode_header(Interrupted(b"A: b"))
+    assert framing.parse_head(b"HTTP/1.1 200 OK\r\nA: caf\xe9")[1] == (("A", "café"),)

@@ -69,6 +69,12 @@ def test_export_whole_by_trial_or_by_condition(log, tmp_path, ending, flags, cou
     assert len(read(tmp_path, out.read_bytes())[0]) == counts[0]
 
 
+@pytest.mark.parametrize("ending", [".har", ".flows"])
+def test_an_exported_flow_names_its_trial_and_condition(log, tmp_path, ending):
+    run("export", log, "--out", out := tmp_path / f"out{ending}")
+    assert b"trial: 2; condition: altered" in out.read_bytes()
+
+
 def test_export_of_trials(log, tmp_path):
     assert "Wrote 2 trials" in run("export", log, "--out", tmp_path / "t.csv").stdout
 

@@ -150,7 +150,7 @@ def _flow(exchange: Exchange) -> http.HTTPFlow:
     port = parts.port or (443 if parts.scheme == "https" else 80)
     client = connection.Client(peername=("127.0.0.1", 0), sockname=("127.0.0.1", 0), timestamp_start=time)
     flow = http.HTTPFlow(client, connection.Server(address=(request.host, port)))
-    flow.timestamp_created = time
+    flow.timestamp_created, flow.comment = time, exchange.comment
     headers = (("Host", parts.netloc), *(pair for pair in request.headers if pair[0].lower() != "host"))
     flow.request = http.Request(
         host=request.host,

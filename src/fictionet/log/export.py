@@ -66,7 +66,9 @@ def exchange_of(flow: LoggedFlow) -> Exchange | None:
         web_url(flow.request.url)
     except BadRecord:
         return None
-    return Exchange(flow.request, flow.response, flow.timestamp)
+    about = {"trial": flow.trial, "condition": flow.condition, "variant": flow.variant}
+    comment = "; ".join(f"{name}: {value}" for name, value in about.items() if value is not None)
+    return Exchange(flow.request, flow.response, flow.timestamp, comment=comment)
 
 
 def _has_trial(db: "sqlite_utils.Database", trial: int) -> bool:

@@ -35,6 +35,7 @@ def _entry(exchange: Exchange) -> dict[str, Any]:
         "response": _response(exchange.response),
         "cache": {},
         "timings": {"send": 0, "wait": 0, "receive": 0},
+        "comment": exchange.comment,
     }
 
 

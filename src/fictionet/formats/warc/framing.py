@@ -74,9 +74,19 @@ def records(chunks: Iterator[bytes], warn: Warn) -> Iterator[Record]:
             del record
 
 
+class _HeadParser(StatusAndHeadersParser):  # type: ignore[misc]
+    @staticmethod
+    def decode_header(line: bytes | str) -> str:
+        """warcio's own has a bare `except`, which swallows Ctrl-C."""
+        try:
+            return line if isinstance(line, str) else line.decode()
+        except UnicodeDecodeError as error:
+            return error.object.decode("latin-1")
+
+
 def parse_head(head: bytes) -> tuple[str, Headers]:
     """The first line and the headers of a WARC record or an HTTP message."""
-    parsed = StatusAndHeadersParser([], verify=False).parse(io.BytesIO(head + b"\r\n\r\n"))
+    parsed = _HeadParser([], verify=False).parse(io.BytesIO(head + b"\r\n\r\n"))
     return f"{parsed.protocol} {parsed.statusline}", tuple((name, value) for name, value in parsed.headers)
 
 
