@@ -17,6 +17,7 @@ FILLER = "Nothing of interest is said in this sentence. " * 20
 PAGES = {
     "a.org/p.md": f"# Tower\n{FILLER}\n\nThe lift serves 330 floors.\n\n{FILLER}",
     "a.org/t.csv": "id,floors\n1,330\n",
+    "en.wikipedia.org/wiki/Height.md": "# Height\nThe floors number 330<sup>4</sup> in all.",
     "b.org/all-330.md": "# Floors\nMany.",
 }
 
@@ -87,3 +88,27 @@ def test_tavily_gives_optional_fields_only_when_asked(view):
         "favicon": "https://a.org/favicon.ico",
         "images": [],
     }
+
+
+API = "https://en.wikipedia.org/w/api.php?format=json&"
+
+
+@pytest.mark.parametrize(
+    ("asked", "kind"),
+    [
+        ("action=query&titles=gone", "not_found"),
+        ("action=query&titles=Height|Gone", "page"),
+        ("action=parse&page=Gone", "not_found"),
+    ],
+)
+def test_a_title_that_the_wiki_lacks_is_noted(view, asked, kind):
+    found = get(view, API + asked)
+    assert (found.response.status, found.kind) == (200, kind)
+    assert found.note == "Not found: https://en.wikipedia.org/wiki/Gone"
+
+
+@pytest.mark.parametrize("form", ["", "&explaintext=1"])
+def test_a_value_before_a_footnote_counts_in_an_extract(view, form):
+    found = get(view, f"{API}action=query&prop=extracts&titles=Height{form}")
+    assert b"410" in found.response.body
+    assert [each.variant for each in found.exposures] == ["altered"]

@@ -146,6 +146,10 @@ class Wiki:
         if page.form != "redirect":
             self._shown.append((page, texts, html))
 
+    def lacks(self, title: str) -> None:
+        """A page was asked for by a title that has none. The API says so with status 200."""
+        self.visit.missed(self.url(title), 404)
+
     def forget_shown(self) -> None:
         self._hits, self._named, self._shown = {}, {}, []
 

@@ -34,6 +34,9 @@ class PageSet:
         if len(sources) > 1:
             raise ApiError("multisource", f'The "{sources[1]}" parameter cannot be used with "{sources[0]}".')
         self.add_titles(module.values("titles"))
+        for entry in self.entries:
+            if "missing" in entry.fields:
+                self.wiki.lacks(entry.title)
         for text in module.values("pageids"):
             number = module.integer("pageids", text)
             if page := self.wiki.by_number(number):

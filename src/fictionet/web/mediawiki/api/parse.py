@@ -85,8 +85,9 @@ def _page(module: Module) -> tuple[Page, tuple[tuple[str, str], ...]]:
     given = module.text("titles") or module.required("page")
     if not is_valid_title(title := namespaces.canonical(given)):
         raise ApiError("invalidtitle", f'Bad title "{given}".')
-    _, page, hops = wiki.resolve(title) if module.flag("redirects") else (title, wiki.stored(title), ())
+    title, page, hops = wiki.resolve(title) if module.flag("redirects") else (title, wiki.stored(title), ())
     if not page:
+        wiki.lacks(title)
         raise ApiError("missingtitle", "The page you specified doesn't exist.")
     return page, hops
 

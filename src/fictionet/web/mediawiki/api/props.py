@@ -75,10 +75,11 @@ def extract(module: Module, pages: PageSet) -> None:
         if characters or sentences:
             text = extracts.first_characters(text, characters) if characters else text
             text = extracts.first_sentences(text, sentences) if sentences else text
-            fields["extract"] = text if plain else extracts.paragraphs(text)
+            markup = extracts.paragraphs(text)
         else:
-            fields["extract"] = text if plain else extracts.limited_html(page, intro=intro)
-        module.wiki.shows(page, text)
+            markup = extracts.limited_html(page, intro=intro)
+        fields["extract"] = text if plain else markup
+        module.wiki.shows(page, text, html=markup)  # In plain text a footnote's number can join a value.
 
 
 def revisions(module: Module, pages: PageSet) -> None:
