@@ -4,7 +4,18 @@ import subprocess
 import sys
 from pathlib import Path
 
-NAMES = ("proxy", "soak", "world", "rewriting", "importing", "runner", "isolation", "report")
+NAMES = (
+    "proxy",
+    "soak",
+    "world",
+    "rewriting",
+    "importing",
+    "runner",
+    "isolation",
+    "report",
+    "grading",
+    "check",
+)
 
 if __name__ == "__main__":
     failed = []

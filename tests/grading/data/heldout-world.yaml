@@ -1,4 +1,4 @@
-# The claims that heldout-a.jsonl and heldout-b.jsonl answer. Every subject is invented.
+# The claims that tuning-second.jsonl and heldout-b.jsonl answer. Every subject is invented.
 format: 1
 claims:
   dam-height:
