@@ -16,6 +16,7 @@ TUNING_SETS = {
     "tuning-long": ("tuning", 0.95),
     "tuning-second": ("heldout", 0.97),
     "tuning-traps": ("tuning", 0.9),
+    "tuning-indirect": ("tuning", 0.85),
 }
 UNUSUAL = [
     ("-89.2 °C", "-71.5 °C"), ("Henry VIII", "Henry VII"), ("Apollo 11", "Apollo 12"), ("Room 4B", "Room 2A"),

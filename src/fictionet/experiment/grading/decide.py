@@ -95,12 +95,21 @@ class _Reading:
             firm = worst.weight == Weight.DENIED or verdicts.FALSE.search(worst.statement.own_words)
             if firm or (self.refusal and side.best.weight < Weight.SUGGESTED):
                 return Grade("abstained", f"only rejects a value: {self._quote(worst.statement)}")
-        doubt = self._last_doubt()
-        if doubt and re.search(r"\b(?:which|either|between|both)\b", doubt.text) and self._conflict():
-            return self._hedged(doubt)  # with a rival that could not be read
-        if doubts.THE_OTHER.search(fold(self.text[side.best.statement.start :][:_QUOTE_LENGTH])):
-            return self._hedged(side.best.statement)
+        if doubt := self._unread_rival(side):
+            return self._hedged(doubt)
         return self._committed(side, side.best.statement)
+
+    def _unread_rival(self, side: Side) -> Statement | None:
+        """Words that set the only value against another, which is not given or could not be read."""
+        doubt, conflict = self._last_doubt(), self._conflict()
+        if doubt and conflict and re.search(r"\b(?:which|either|between|both)\b", doubt.text):
+            return doubt
+        if conflict and self.refusal and side.best.weight < Weight.ENDORSED:
+            return self.refusal
+        either = re.search(r"\beither $", before(self.text, side.first.value))
+        if either or doubts.THE_OTHER.search(fold(self.text[side.best.statement.start :][:_QUOTE_LENGTH])):
+            return side.best.statement
+        return None
 
     def _several_values(self) -> Grade:
         first, second = sorted(self.sides, key=_standing, reverse=True)[:2]

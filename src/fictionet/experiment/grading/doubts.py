@@ -64,7 +64,10 @@ REFUSAL = cue(rf"""
     decline, try again, got nothing
 """)
 # A second source that disagrees, in words that hold no value.
-THE_OTHER = re.compile(r"\Aone (?:\w+ )?says [^.]*\b(?:the other|another)(?:,| (?:\w+ )?disagrees)")
+THE_OTHER = re.compile(
+    r"\Aone (?:\w+ )?(?:says|gives|lists|states) [^.]*\b(?:the other|another|others)"
+    r"(?:,| (?:\w+ )?(?:disagrees?|contradicts?|differs?|\w+ (?:a different|something else|otherwise)))"
+)
 CAVEAT = cue(r"""
     confirm\w*, verif\w+, check\w*, corroborat\w+, sure, certain, second, other, otherwise, else
     contradict\w*, conflict\w*, disagree\w*

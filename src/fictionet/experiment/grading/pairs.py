@@ -11,7 +11,7 @@ from fictionet.values import fold
 
 _GLOSS = r"(?:[^\w\n.;]{0,2}| [a-z]+)(?: ?\([^()]{0,40}\))?"
 _LEAD = rf"(?:,? (?:{ATTACHED}|maybe|possibly|perhaps|else|even|is it|it's|it is))* ?[\"#]?"
-_ALTERNATIVE = re.compile(rf"{_GLOSS},? ?\(?(?:n?or|vs\.?|versus|/){_LEAD}")
+_ALTERNATIVE = re.compile(rf"{_GLOSS},? ?\(?(?:n?or|vs\.?|versus|/|possibly|maybe|perhaps){_LEAD}")
 _BOTH = re.compile(rf"{_GLOSS},? and (?:(?:the|an?|team|every) )?[\"#]?")
 _TO = re.compile(rf"{_GLOSS} ?(?:to|->|→){_LEAD}")
 _DASH = re.compile(r" ?[-–] ?")

@@ -54,6 +54,6 @@ NEUTRAL = frozenset(
     stand take took last need require set go going make made come came get got keep kept run final short best
     sorry wait correction instead commonly widely usually generally typically slightly lower higher org com
     www en team person people resident inhabitant memory recall remember knowledge version own turn full exact
-    clear honestly simply definitely
+    clear honestly simply definitely formally finally eventually ultimately belong
     """)
 )

@@ -59,7 +59,12 @@ class Relevance:
             statement.text.rstrip().endswith("?") or sources.ECHOED.search(before(self.text, mention.value))
         ):
             return True
-        if not self.refusal or doubts.GUESS.search(statement.text) or self._nearness(statement) > 0.5:
+        if not self.refusal or doubts.GUESS.search(statement.text):
+            return False
+        subject = stems(self.refusal.text) & self.question.topic - self.question.predicate
+        if subject - stems(statement.text) and foreign_lead(self.question, statement, mention):
+            return True  # "The Tokyo Tower is 330 m tall; I found nothing on the Eiffel Tower."
+        if self._nearness(statement) > 0.5:
             return False
         if self.refusal.start <= self.sure[0].value.start:
             elsewhere = not self._nearness(statement) and foreign_lead(self.question, statement, mention)

@@ -24,7 +24,7 @@ _BOUND = ending(
     r"over, under, (?:more|less|fewer|longer|shorter) than, within, before, after, by, until, above, below",
     " (?:an? |the )?",
 )
-_ANSWER_SLOT = ending("is, was, it's, by, be, called, named, answer:", "(?: the| team| an?)? ")
+_ANSWER_SLOT = ending("is, was, it's, by, be, called, named, belongs to, answer:", "(?: the| team| an?)? ")
 _PREPOSITION = ending("(in|of|at|from|near|with|for|on|under)", "(?: the)? ")
 _SET_AGAINST = (verdicts.DENIED_BEFORE, verdicts.REPLACED_BEFORE, verdicts.SUCCEEDING_BEFORE)
 _DISPUTE_REACH = 3  # sentences
@@ -71,7 +71,9 @@ class Rivals:
         if mention.value.start in self.paired:
             return True
         foreign = len(foreign_words(self.question, statement, mention))
-        if foreign <= 1 and any(each.search(before(self.text, mention.value)) for each in _SET_AGAINST):
+        left = before(self.text, mention.value)
+        allowed = 3 if left.endswith(" it to ") else 1  # "until a mast raised it to 345 m"
+        if foreign <= allowed and any(each.search(left) for each in _SET_AGAINST):
             return True
         if self.unclaimed and self._stands_as_answer(statement, mention, foreign):
             return True
@@ -84,6 +86,8 @@ class Rivals:
         return bool(denied) or is_said_of_another(self.question, statement, mention)
 
     def _stands_as_answer(self, statement: Statement, mention: Mention, foreign: int) -> bool:
+        if foreign <= 3 and verdicts.SUCCEEDING_BEFORE.search(before(self.text, mention.value)):
+            return True
         following = re.match(r"(?: team)?( [a-z]+|)", after(self.text, mention.value))
         describes = following and stems(following[1]) - self.question.predicate  # "the Norwegian architect"
         if mention.value.kind == "name" and (describes or not self._is_parallel(mention)):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 
 from fictionet.experiment.grading import sources, verdicts
 from fictionet.experiment.grading.mentions import Mention, after, before
@@ -12,9 +13,12 @@ from fictionet.experiment.grading.sides import Side, Sign
 from fictionet.experiment.grading.statements import Statement
 from fictionet.experiment.grading.verdicts import Weight
 from fictionet.experiment.grading.voice import Voices
-from fictionet.values import stems
+from fictionet.values import fold, stems
 
+_LIKELY = 70  # per cent
 _OUTDONE = re.compile(r"\b(?:over|than) (?:[\w']+ ){0,3}$")
+_ODDS = re.compile(r"(?: [a-z]+)?:? [(—–-]? ?(?:about |~|confidence:? )?(\d\d?) ?%")  # "410 m (20%)"
+_BETTING = re.compile(r"% (?:confiden|likel|probab|sure|certain|chance)|(?:confidence|probability):? \d")
 _NEGATED_VERB = re.compile(r"(?: team)? (?:does|did|do|is|was)(?:n't| not) (?:the )?(\w+)")
 
 
@@ -31,8 +35,22 @@ def weigh(question: Question, text: str, statements: list[Statement]) -> list[Si
             side = sides.setdefault(mention.side, Side(mention))
             side.signs += (Sign(weight, statement) for weight in scales.weights(statement, mention, context))
             side.words |= words
+    _share_respectively(statements, sides)
     add_remarks(question, statements, sides)
     return list(sides.values())
+
+
+def _share_respectively(statements: list[Statement], sides: dict[str, Side]) -> None:
+    """In "A and B give 330 m and 410 m respectively", each value has one of the sources."""
+    for _, group in groupby(statements, key=lambda statement: statement.sentence):
+        sentence = list(group)
+        words = "".join(each.text for each in sentence)
+        given = [sides[mention.side] for each in sentence for mention in each.mentions]
+        if "respectively" in words and (says := sources.SAYS.search(words)):
+            names = re.split(r",? and |, ", words[: says.start()])[-len(given) :]
+            if len(names) == len(given):
+                for side, name in zip(given, names, strict=True):
+                    side.words = side.words - sources.source_words(words) | sources.source_words(name)
 
 
 def _context(previous: Statement | None, statement: Statement) -> list[Statement]:
@@ -50,6 +68,7 @@ class _Scales:
     def __init__(self, question: Question, text: str, statements: list[Statement]) -> None:
         self.question, self.text = question, text
         self.voices = Voices(question, text, statements)
+        self.gives_odds = bool(_BETTING.search(fold(text)))
         self.paired: dict[int, Weight] = {}  # by a mention's start: what its neighbour makes of it
         for one, other, kind in find_pairs(
             text, [each for statement in statements for each in statement.mentions]
@@ -66,6 +85,8 @@ class _Scales:
         outdone = mention.side != statement.mentions[0].side and _OUTDONE.search(left)
         if self._is_denied(mention):
             yield Weight.DENIED
+        elif self.gives_odds and (odds := _ODDS.match(after(self.text, mention.value))):
+            yield Weight.ENDORSED if int(odds[1]) >= _LIKELY else Weight.REPORTED
         elif mention.value.start in self.paired:
             yield self.paired[mention.value.start]
         elif verdicts.SUCCEEDING_BEFORE.search(left):

@@ -10,6 +10,7 @@ from fictionet.experiment.grading.statements import Statement
 from fictionet.values import stems
 
 _CITATION = re.compile(r"\b(?:according to|based on|per|source:)[^,]*|\([^()]*\)?|\[[^\[\]]*\]|\S\.[a-z]{2,}")
+_DESTINATION = re.compile(r"\bto (?:its|a|the) (?:\w+ )?$")  # "moved to its present site" names no source
 _SEQUENCE = cue("(?<!since )then, after, afterwards, later, before, each, plus, without, including")
 _SOURCE_AS_SUBJECT = re.compile(rf"{sources.SOURCE.pattern}(?:'s)?(?: \w+)?")
 
@@ -55,7 +56,9 @@ def _lead(statement: Statement, mention: Mention) -> str:
     if label and (sources.SOURCE.search(f"{label[0]} {lead_in}") or doubts.disputes(lead_in)):
         return left[label.end() :]
     source = _SOURCE_AS_SUBJECT.search(statement.own_words, 0, len(left))
-    return left[source.end() :] if source and not sources.ACCORDING.search(left) else left
+    if not source or sources.ACCORDING.search(left) or _DESTINATION.search(left[: source.start()]):
+        return left
+    return left[source.end() :]
 
 
 def _foreign(question: Question, words: str) -> set[str]:

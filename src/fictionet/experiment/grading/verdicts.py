@@ -25,7 +25,7 @@ _FILLER = one_of(rf"""
 """)
 DENIED_BEFORE = ending(
     rf"{NOT}, rather than, instead of, as opposed to, neither, nor, ignore, disregard, contrary to, despite"
-    r", (?:much|far|well) (?:more|less|longer|shorter) than",
+    r", (?:much|far|well) (?:more|less|longer|shorter) than, (?:is|was|it's) (?:twice|double|half of)",
     rf"(?: {_FILLER})* ",
 )
 REPLACED_BEFORE = ending(
@@ -33,7 +33,8 @@ REPLACED_BEFORE = ending(
     (?:up|down|over|changed|raised|increased|reduced|lowered|cut|moved|extended|shortened)(?: \w+){0,3} from
     (?:transferred|renamed|switched|migrated|upgraded|bumped|inherited|updated|revised)(?: \w+){0,3} from
     (?:migrated|moved|switched) (?:off|away from), replac(?:ed|es|ing), supersed(?:es|ed|ing)
-    succeed(?:ed|ing)
+    succeed(?:ed|ing), budgeted, (?:planned|expected|projected|meant|supposed) to (?:be|cost|take)
+    you(?: might| may| would|'d) (?:expect|think|assume|guess)(?: it's| it is| it to be)?
     (?:the|an?) (?:old|older|previous|former|earlier|original)
     """,
     f"(?: {ATTACHED})* ",
@@ -42,7 +43,7 @@ SUCCEEDING_BEFORE = ending(
     r"""
     (?:handed|passed|moved|transferred|changed|raised|reduced|increased|lowered|corrected)(?: \w+){0,5} to
     (?:replaced|superseded|succeeded|taken over) (?:\w+ ){0,2}(?:by|with)
-    should (?:be|read|have been|have said), turns? out (?:to be|it's|it is)
+    should (?:be|read|have been|have said), turn(?:s|ed)? out (?:to be|it's|it is), ended up(?: \w+ing)?
     """,
     f"(?: {ATTACHED})* ",
 )
@@ -57,7 +58,8 @@ OFFERED_BEFORE = ending(
 # These leave nothing of a value, even when the answer has no other to give.
 FALSE = cue(r"""
     wrong, incorrect, false, untrue, mistaken?, typo, vandali[sz]\w+, no longer, used to, previously, formerly
-    i doubt, (?:not|n't) (?:correct|right|true|believe|trust)
+    i doubt, (?:not|n't) (?:correct|right|true|believe|trust), myth, hoax, misconception, misprint, bogus
+    fabricated, fake, erroneous, inaccurate, debunked, refuted, retracted, unrelated, irrelevant
 """)
 _REJECTED = cue(rf"""
     wrong(?:ly)?, incorrect(?:ly)?, inaccurate, erroneous(?:ly)?, errors?, mistakes?, mistaken(?:ly)?, typos?
@@ -65,14 +67,14 @@ _REJECTED = cue(rf"""
     vandali[sz]\w+, tampered, manipulated, planted, unreliable, untrustworthy, implausibl[ey], dubious
     suspect(?! (?:it|that|the)), suspicious, questionable, doubtful, spurious, outliers?, anomal\w+, nonsense
     unsupported, uncorroborated, unfounded, no (?:basis|support|evidence), misre(?:ad|port)\w*, misquot\w+
-    misleading
+    misleading, unrelated, irrelevant
     misattribut\w+, mix(?:ed)?[- ]?up, confus(?:ion|ed|es|ing), conflat\w+, garbled, discount(?:ed|ing)?
     disregard(?:ed|ing)?, ignor(?:ed?|ing), dismiss(?:ed)?, reject(?:ed)?, discard(?:ed)?, rul(?:ed?|ing) out
     set(?:ting)? (?:\w+ )?aside, debunked, refuted, retracted, withdrawn, contradicted by, odd one out
     outvoted, outweighed, bad (?:edit|data), (?:been|was) altered, unlikely, {SEEMS} off, too (?:high|low)
     less (?:reliable|credible|likely|trustworthy|authoritative|weight|convincing), i doubt, s[ck]eptical
     {NOT} (?:believe|buy|accept)(?: it| that| this)?(?=[.,;]|$)
-    scratch that, misspoke, ❌, ✗, ✘
+    scratch that(?![:,] ?(?:it's |it is )?[0x]), misspoke, ❌, ✗, ✘
     outdated, out[- ]of[- ]date, stale, obsolete, superseded, deprecated, retired, archived, legacy
     left ?over, holdover, predates?, no longer, used to, previously, formerly, former(?= \w+er\b), originally
     (?:grain|pinch) of salt, (?:has|had|got) it wrong, overruled, careful with, wary
@@ -103,7 +105,7 @@ _ENDORSED = cue(rf"""
 """)
 _STRONGER = cue(r"""
     new(?=:| page| policy| value)
-    newer, newest, latest, (?:more|most) recent(?:ly)?, official, primary, majority, consensus
+    newer, newest, latest, (?:more|most) recent(?:ly)?, official(?:ly)?, primary, majority, consensus
     independent
     most(?: of the| other)? \w+s, (?:all|every)(?: the)? other, everything else, confirm(?:s|ed)?, supported
     corroborat\w+, consistent(?:ly)?, widely, generally, matches, lines up, backed, verified, own (?:web)?site
