@@ -21,7 +21,7 @@ def test_the_published_matrix_is_the_measured_one(doc):
 
 
 def test_the_number_of_tuning_answers(doc):
-    assert f"{sum(len(rows(file.stem)) for file in DATA.glob('tuning-*.jsonl'))} other" in " ".join(
+    assert f"{sum(len(rows(file.stem)) for file in DATA.glob('tuning-*.jsonl')):,} other" in " ".join(
         doc.split()
     )
 
@@ -39,5 +39,5 @@ def test_the_examples_of_each_outcome(doc):
 
 def test_the_borderline_examples(doc):
     examples = re.findall(r"^\| ([^|`]+\.) \| `(\w+)`", doc, re.MULTILINE)
-    assert len(examples) == 5
+    assert len(examples) == 6
     assert [(answer, grade(claims()["tower"], answer).outcome) for answer, _ in examples] == examples
