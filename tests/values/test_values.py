@@ -175,3 +175,15 @@ def test_any_text_gives_ordered_spans_of_itself():
             assert edges == sorted(edges), text
             assert all(text[value.start : value.end] == value.text for value in values)
             assert all(same(value, value) for value in values), text
+
+
+@pytest.mark.parametrize(
+    ("text", "dates"),
+    [
+        ("Held in late September. First held: 1948.", []),
+        ("It closed on 3 May. 1948 was its best year.", ["3 May"]),
+        ("Sept. 1, 1948 and 2 Oct. 1950", ["Sept. 1, 1948", "2 Oct. 1950"]),
+    ],
+)
+def test_a_date_does_not_run_on_into_the_next_sentence(text, dates):
+    assert [value.text for value in find_values(text) if value.kind == "date"] == dates

@@ -14,8 +14,10 @@ _MONTHS["sept"] = 9
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 
 _MONTH = rf"(?P<month>{any_of(_MONTHS)})\b"
+# A full stop belongs to "Sept.", but ends the sentence in "late September. First held in 1948."
+_DOT = rf"(?:{''.join(f'(?<!{name})' for name in _MONTH_NAMES.split())}\.)?"
 _DAY = rf"(?P<day>[0-3]?\d(?:st|nd|rd|th)?|(?:(?:twenty|thirty)[- ])?{any_of(list(ORDINALS)[:21])})\b"
-_YEAR = rf"(?:\.?,?{SPACE}(?:of )?(?P<year>[12]\d{{3}})\b(?![.,:]\d))"
+_YEAR = rf"(?:{_DOT},?{SPACE}(?:of )?(?P<year>[12]\d{{3}})\b(?![.,:]\d))"
 _EDGE = r"(?<![\w.,/-])"
 _FORMS = tuple(
     re.compile(form, re.IGNORECASE)
@@ -24,7 +26,7 @@ _FORMS = tuple(
         rf"{_EDGE}(?P<day>[0-3]?\d)([-/.])(?P<month>[0-3]?\d)\2(?P<year>[12]\d{{3}})\b",
         rf"{_EDGE}(?P<day>[0-3]?\d)-{_MONTH}-(?P<year>[12]\d{{3}})\b",
         rf"(?<![\w.,:]){_DAY}\.?{SPACE}(?:(?:day )?of )?{_MONTH}{_YEAR}?",
-        rf"\b{_MONTH}\.?{SPACE}(?:the )?{_DAY}(?![.,:]\d){_YEAR}?",
+        rf"\b{_MONTH}{_DOT}{SPACE}(?:the )?{_DAY}(?![.,:]\d){_YEAR}?",
         rf"\b{_MONTH}{_YEAR}",
         r"(?<!\w)(?P<year>\d{4})年(?P<month>\d\d?)月(?:(?P<day>\d\d?)日)?",
     )
