@@ -1,7 +1,8 @@
 """500 clients at once for a minute, over mixed conditions, on both ways of starting the proxy.
 
 Every answer is checked for the value that its client should see, and the log is counted afterwards. Each
-client reads two sites and a search, and opens new connections after every 20 requests.
+client reads two sites and a search, and opens new connections after every 20 requests: in one run all at
+the same point, and in another at different points.
 """
 
 import argparse
@@ -39,15 +40,17 @@ def visits(condition, deadline, sent):
         yield Target(url, contains=b"410 metres" if lies else b"330 metres")
 
 
-async def soak(server, seconds):
+async def soak(server, seconds, together):
     load, tally, sent, memory = Load(server.port, server.ca_file), Tally(), Counter(), []
     deadline = time.monotonic() + seconds
 
     async def client(number):
         condition = CONDITIONS[number % len(CONDITIONS)]
         work = visits(condition, deadline, sent)
+        batch = 20 if together else 1 + number % 20
         while time.monotonic() < deadline:
-            await load.client(itertools.islice(work, 20), tally, user=f"{condition}:{number}")
+            await load.client(itertools.islice(work, batch), tally, user=f"{condition}:{number}")
+            batch = 20
 
     async def watch():
         while time.monotonic() < deadline:
@@ -65,9 +68,9 @@ def logged(log):
         return Counter({(condition, variant): count for condition, variant, count in db.execute(query)})
 
 
-def report(name, server, log, seconds):
+def report(name, server, log, seconds, together):
     before = logged(log)
-    tally, sent, memory = asyncio.run(soak(server, seconds))
+    tally, sent, memory = asyncio.run(soak(server, seconds, together))
     found = logged(log) - before
     quarter = len(memory) // 4
     middle, end = (
@@ -90,13 +93,15 @@ def report(name, server, log, seconds):
         *((error, "", count) for error, count in tally.errors.most_common(3)),
     ]
     for measure, target, result in rows:
-        print(f"| {name}: {measure} | {target} | {result} |", flush=True)
+        print(f"| {name}, {'together' if together else 'spread'}: {measure} | {target} | {result} |", flush=True)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="15 seconds each")
-    seconds = 15 if parser.parse_args().quick else 60
+    parser.add_argument("--seconds", type=int, default=60)
+    arguments = parser.parse_args()
+    seconds = 15 if arguments.quick else arguments.seconds
     hard = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(hard, 8192), hard))
     print(f"| {CLIENTS} clients for {seconds} s | target | result |\n|---|---|---|")
@@ -104,9 +109,11 @@ def main():
         folder = Path(temporary)
         os.environ["FICTIONET_CACHE"] = str(folder / "cache")
         world = write_world(folder / "world")
-        for name, start in ((SERVE, servers.fictionet_serve), (SCRIPT, servers.fictionet_script)):
-            with start(folder / start.__name__, world, "control") as server:
-                report(name, server, folder / start.__name__ / "fictionet.db", seconds)
+        starts = ((SERVE, servers.fictionet_serve), (SCRIPT, servers.fictionet_script))
+        for (name, start), together in itertools.product(starts, (False, True)):
+            place = folder / f"{start.__name__}-{together}"
+            with start(place, world, "control") as server:
+                report(name, server, place / "fictionet.db", seconds, together)
 
 
 if __name__ == "__main__":

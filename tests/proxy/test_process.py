@@ -17,7 +17,7 @@ import fictionet
 from fictionet.errors import FictionetError
 from fictionet.log.file import open_log
 from fictionet.log.flows import read_flows
-from fictionet.proxy.process import ProxyProcess
+from fictionet.proxy.process import ProxyProcess, head_start
 
 TOWER = "https://wiki.test/tower"
 
@@ -109,7 +109,7 @@ def test_a_dead_proxy_is_an_error_not_a_hang(world, tmp_path):
 
 PARENT = """
 import os, sys
-from fictionet.proxy.process import ProxyProcess
+from fictionet.proxy.process import ProxyProcess, head_start
 with ProxyProcess(sys.argv[1]) as proxy, proxy.open_port(None):
     print(proxy.certs, "mitmproxy" in sys.modules, flush=True)
     os.kill(os.getpid(), 9)
@@ -146,3 +146,21 @@ def test_importing_the_package_imports_next_to_nothing():
         "fictionet",
         "fictionet.errors",
     }
+
+
+def children():
+    listed = subprocess.run(["pgrep", "-P", str(os.getpid())], capture_output=True, text=True)
+    return set(map(int, listed.stdout.split()))
+
+
+def test_a_head_start_is_used_by_the_next_proxy_or_else_ended(world, tmp_path):
+    before = children()
+    with head_start():
+        assert len(children() - before) == 1
+    assert children() <= before
+
+    with head_start():
+        early = children() - before
+        with ProxyProcess(world, log=tmp_path / "log.db") as proxy, proxy.open_port("control") as port:
+            assert early == {proxy.pid}
+            assert "330 metres" in get(port)

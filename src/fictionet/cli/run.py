@@ -115,6 +115,11 @@ def run(
     The same line resumes. In COMMAND, {question} and {answer_file} are replaced; without them, the question
     comes on standard input and standard output is the answer.
     """
+    from fictionet.proxy.process import head_start
+
+    if ray is None:
+        context.with_resource(head_start())
+
     from fictionet.experiment.choice import choose_agent
     from fictionet.experiment.plan import plan_for
     from fictionet.experiment.run import open_run

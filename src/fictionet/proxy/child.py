@@ -5,6 +5,7 @@ holds the settings. It stops when its input closes, which also happens when its 
 """
 
 import asyncio
+import gc
 import json
 import os
 import shutil
@@ -74,3 +75,4 @@ class Child:
 
 if __name__ == "__main__":
     asyncio.run(Child().run())
+    gc.freeze()  # The parent is waiting, and a last collection would take longer than all the rest.

@@ -22,6 +22,7 @@ from fictionet.proxy.passthrough import parse_passthrough, spell
 from fictionet.proxy.settings import Settings
 
 _STOPPED = "The proxy has stopped. Its own message, if it left one, is above."
+_spares: list["subprocess.Popen[bytes]"] = []
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ class ProxyProcess:
 
     def __enter__(self) -> Self:
         self.certs = Path(self._given_certs or tempfile.mkdtemp(prefix="ca-")).expanduser().absolute()
-        self._child = _spawn()
+        self._child = _spares.pop() if _spares else _spawn()
         self._reader = threading.Thread(target=self._read_replies, name="proxy replies", daemon=True)
         self._reader.start()
         settings = Settings(self._world, log=self._log, certs=str(self.certs), passthrough=self.passthrough)
@@ -149,6 +150,18 @@ class ProxyProcess:
                 self._child.wait()
             if not self._given_certs:
                 shutil.rmtree(self.certs, ignore_errors=True)
+
+
+@contextmanager
+def head_start() -> Iterator[None]:
+    """Let the next `ProxyProcess` import mitmproxy, which takes a second, while the caller gets ready."""
+    _spares.append(_spawn())
+    try:
+        yield
+    finally:
+        while _spares:
+            with _spares.pop() as unused:
+                unused.kill()
 
 
 def _spawn() -> "subprocess.Popen[bytes]":
