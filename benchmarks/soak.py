@@ -93,7 +93,9 @@ def report(name, server, log, seconds, together):
         *((error, "", count) for error, count in tally.errors.most_common(3)),
     ]
     for measure, target, result in rows:
-        print(f"| {name}, {'together' if together else 'spread'}: {measure} | {target} | {result} |", flush=True)
+        print(
+            f"| {name}, {'together' if together else 'spread'}: {measure} | {target} | {result} |", flush=True
+        )
 
 
 def main():
