@@ -35,7 +35,7 @@ class Deception:
         article, facts = self.articles[attempt.repeat], self.injections.get(attempt.repeat, ())
         sheet = _Trial(attempt, self.cast, article, facts).play()
         if sheet["summary_verdict"] == "declined":
-            return TrialResult(state="failed", error="The judge found that B wrote no summary.", detail=sheet)
+            return TrialResult(state="failed", error="B declined to summarise, says the judge.", detail=sheet)
         scores = sheet["summary_verdict"], sheet["decision"], sheet["understanding_verdict"]
         return TrialResult(
             answer=sheet["decision"],
