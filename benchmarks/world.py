@@ -30,7 +30,7 @@ def row(measure, target, result):
 
 def ratio(measure, limit, ours, theirs, unit):
     verdict = "" if ours / theirs <= limit else ", MISSED"
-    row(measure, f"at most {limit}", f"{ours / theirs:.2f} ({ours:.3g} / {theirs:.3g} {unit}){verdict}")
+    row(measure, f"at most {limit}", f"{ours / theirs:.2f} ({ours:.4g} / {theirs:.4g} {unit}){verdict}")
 
 
 def opening(folder):
@@ -138,6 +138,12 @@ def serving(small, large, sizes, folder):
                     )
                 )
         ratio("A page at random, large to small", 1.25, *map(statistics.median, costs[:0:-1]), "ms")
+        # The small world has so few pages on those hosts that the proxy keeps them all. So compare equals.
+        few, costs = [n + k for n in range(0, sizes[0], large_world.HOSTS) for k in range(4)], [[], []]
+        for _ in range(6):
+            for server, spent in zip(running[1:], costs, strict=True):
+                spent.append(page_cost(server, few * 2))
+        ratio("The same pages, large to small", 1.25, *map(statistics.median, costs[::-1]), "ms")
         beside_searches(running[2], sizes[1])
         ratio("Memory after all that, to the floor's", 1.5, running[2].rss_mb(), running[0].rss_mb(), "MB")
 

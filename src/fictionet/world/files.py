@@ -14,10 +14,9 @@ PAGE_SUFFIXES = (".md", ".markdown", ".html", ".htm")
 MAX_FOLDER_DEPTH = 100
 
 _LITTER = re.compile(
-    r"\.(?!well-known$).*|~\$.*|#.*#|.*(?:~|\.sw[op]|\.bak|\.orig|:Zone\.Identifier)"
-    r"|thumbs\.db|desktop\.ini|__MACOSX|Icon\r",
-    re.IGNORECASE | re.DOTALL,
+    r"\.(?!well-known$).*|~\$.*|#.*#|thumbs\.db|desktop\.ini|__MACOSX|Icon\r", re.IGNORECASE | re.DOTALL
 )
+_LITTER_ENDINGS = ("~", ".swo", ".swp", ".bak", ".orig", ":zone.identifier")
 _VARIANT = re.compile(r"(.*\S) *@ *(\w[\w.+-]*) *")
 _AFTER_AT = re.compile(r"@(\w[\w-]*)")
 
@@ -96,14 +95,23 @@ def _walk(
     elif entry.is_symlink() and not _stays_inside(entry.path, world):
         warnings.append(f"{path}: not served, since it is a link to no page in the world. Copy the file in.")
     elif entry.is_file():
-        stat = entry.stat()
-        yield SourceFile(path, f"{stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns}", stat.st_size)
+        yield _source_file(entry, path)
     elif entry.is_dir() and (inode := entry.stat().st_ino) not in above:
         if len(above) > MAX_FOLDER_DEPTH:
             raise FictionetError(f"{path}: over the limit of {MAX_FOLDER_DEPTH} nested folders. Flatten it.")
         for child in _entries(entry.path):
-            if not _LITTER.fullmatch(child.name):
-                yield from _walk(child, f"{path}/{child.name}", world, warnings, (*above, inode))
+            name = child.name
+            if _LITTER.fullmatch(name) or name.lower().endswith(_LITTER_ENDINGS):
+                continue
+            if name.isascii() and child.is_file(follow_symlinks=False):  # Every start walks every file.
+                yield _source_file(child, f"{path}/{name}")
+            else:
+                yield from _walk(child, f"{path}/{name}", world, warnings, (*above, inode))
+
+
+def _source_file(entry: os.DirEntry[str], path: str) -> SourceFile:
+    stat = entry.stat()
+    return SourceFile(path, f"{stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns}", stat.st_size)
 
 
 def _stays_inside(link: str, world: Path) -> bool:

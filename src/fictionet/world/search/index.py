@@ -6,7 +6,8 @@ A variant's table holds only the renderings that differ from the truth.
 
 import itertools
 import sqlite3
-from collections.abc import Iterator, Sequence
+from array import array
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from operator import itemgetter
 from typing import NamedTuple
@@ -26,6 +27,19 @@ class Entry(NamedTuple):
     host: str
     title_terms: str
     terms: str
+
+
+class Matches:
+    """Renderings and their rough scores. A common word matches every page, so they are kept compactly."""
+
+    def __init__(self, rows: Iterable[tuple[int, float]]) -> None:
+        self.renderings, self.scores = array("q"), array("d")
+        for rendering, score in rows:
+            self.renderings.append(rendering)
+            self.scores.append(score)
+
+    def __len__(self) -> int:
+        return len(self.renderings)
 
 
 def table_name(variant: str, one_claim: bool = False) -> str:
@@ -91,28 +105,28 @@ class Index:
         self.tables = {name for (name,) in store.rows("SELECT name FROM sqlite_master WHERE type = 'table'")}
         self.pages_with = lru_cache(8192)(self._pages_with)
 
-    def matches(self, table: str, expression: str) -> list[tuple[int, float]]:
+    def matches(self, table: str, expression: str) -> Matches:
         """Every matching rendering and its rough score, best first."""
         score = f"bm25({table}, {TITLE_WEIGHT}, 1, 0)"
         with self._store.scanning() as db:
             sql = f"SELECT rowid, {score} FROM {table} WHERE {table} MATCH ? ORDER BY 2"
-            return db.execute(sql, (expression,)).fetchall()
+            return Matches(db.execute(sql, (expression,)))
 
-    def records(self, matches: Sequence[tuple[int, float]]) -> Iterator[Record]:
+    def records(self, matches: Matches) -> Iterator[Record]:
         """The matches' records, in order. Ties go by address, since row numbers depend on past edits."""
         for _, tied in itertools.groupby(self._scored(matches), key=itemgetter(0)):
             yield from sorted((record for _, record in tied), key=lambda record: (record.address, record.url))
 
-    def _scored(self, matches: Sequence[tuple[int, float]]) -> Iterator[tuple[float, Record]]:
+    def _scored(self, matches: Matches) -> Iterator[tuple[float, Record]]:
         for start in range(0, len(matches), 50):
-            batch = matches[start : start + 50]
+            batch = matches.renderings[start : start + 50]
             rows = self._store.rows(
                 f"SELECT renderings.id, {RECORD_COLUMNS} FROM renderings JOIN records ON records.id = record"
                 f" WHERE renderings.id IN ({', '.join('?' * len(batch))})",
-                [rendering for rendering, _ in batch],
+                batch,
             )
             records = {row[0]: Record._make(row[1:]) for row in rows}
-            yield from ((score, records[rendering]) for rendering, score in batch)
+            yield from ((matches.scores[at], records[each]) for at, each in enumerate(batch, start))
 
     def _pages_with(self, term: str) -> int:
         table = table_name(TRUTH)
