@@ -84,7 +84,7 @@ def test_what_is_no_web_address_is_reported(tmp_path, make, url):
 
 
 @pytest.mark.parametrize(
-    "data", [b"", b"hello", b"\0" * 99, b'{"a": 1}', gzip.compress(b"x"), b"BZh9 broken", b"<svg/>"]
+    "data", [b"", b"hello", b"\0" * 99, b'{"a": 1}', gzip.compress(b"x", mtime=0), b"BZh9 broken", b"<svg/>"]
 )
 def test_an_unknown_file_gets_the_list_of_formats(tmp_path, data):
     with pytest.raises(FictionetError, match=r"capture: .*HAR, WARC, WACZ, MediaWiki XML"):
