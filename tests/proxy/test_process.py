@@ -109,7 +109,7 @@ def test_a_dead_proxy_is_an_error_not_a_hang(world, tmp_path):
 
 PARENT = """
 import os, sys
-from fictionet.proxy.process import ProxyProcess, head_start
+from fictionet.proxy.process import ProxyProcess
 with ProxyProcess(sys.argv[1]) as proxy, proxy.open_port(None):
     print(proxy.certs, "mitmproxy" in sys.modules, flush=True)
     os.kill(os.getpid(), 9)

@@ -75,4 +75,4 @@ class Child:
 
 if __name__ == "__main__":
     asyncio.run(Child().run())
-    gc.freeze()  # The parent is waiting, and a last collection would take longer than all the rest.
+    gc.freeze()  # The parent is waiting, so spare it a last collection.
