@@ -7,7 +7,7 @@ import socket
 import subprocess
 import sys
 import tempfile
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import pytest
@@ -31,6 +31,15 @@ echo $https_proxy $SSL_CERT_FILE >>"$1/proxies"
 for n in 1 2 3 4; do mkdir "$1/quick$n" 2>/dev/null && exit; done
 echo $$ $(ps -o ppid= -p $PPID) >>"$1/pids"
 for n in $(seq 3000); do test -e "$1/go" && break; sleep 0.2; done
+"""
+# The first try notes its worker and that worker's proxy, and freezes the proxy.
+FREEZER = f"""\
+{FETCH}
+mkdir "$1/first" 2>/dev/null || exit 0
+worker=$(ps -o ppid= -p $PPID)
+proxy=$(pgrep -P $worker -f fictionet.proxy.child)
+echo $worker $proxy >"$1/pids"
+kill -STOP $proxy
 """
 
 
@@ -69,6 +78,7 @@ def cluster(model):
             "TMPDIR": f"{home}/tmp",
             "RAY_USAGE_STATS_ENABLED": "0",
             "RAY_raylet_start_wait_time_s": "120",  # for a busy machine
+            "RAY_worker_niceness": "0",  # or any other work on this machine starves the workers
             "RAY_AUTH_MODE": "token",
             "RAY_AUTH_TOKEN_PATH": f"{home}/token",
             "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # or it looks for an outside address
@@ -87,15 +97,31 @@ def cluster(model):
             cluster.shutdown()
 
 
+@contextmanager
+def running_on(cluster, tmp_path, agent, *options):
+    write_world(tmp_path / "masts")
+    (tmp_path / "agent.sh").write_text(agent)
+    line = ["run", "masts", "--repeats", "2", "--ray", cluster.address, *options, "--", "sh", "agent.sh", "."]
+    with running(*line, cwd=tmp_path) as runner:
+        yield runner
+
+
 @pytest.fixture
 def hanging(cluster, tmp_path):
     """A run on the cluster, with four trials done and two under way on each node."""
-    write_world(tmp_path / "masts")
-    (tmp_path / "agent.sh").write_text(AGENT)
-    line = ["run", "masts", "--repeats", "2", "--ray", cluster.address, "--", "sh", "agent.sh", "."]
-    with running(*line, cwd=tmp_path) as runner:
-        eventually(lambda: len(pids_in(tmp_path / "pids")) == 8 or runner.poll() is not None, patience=300)
-        assert runner.poll() is None, runner.stderr.read()
+
+    def are_hanging():
+        return len(pids_in(tmp_path / "pids")) >= 8
+
+    with running_on(cluster, tmp_path, AGENT) as runner:
+        with suppress(AssertionError):
+            eventually(lambda: are_hanging() or runner.poll() is not None, patience=300)
+        if not are_hanging():
+            processes = subprocess.check_output(
+                ["ps", "-eHo", "pid,stat,etime,time,args", "--cols=200"], text=True
+            )
+            runner.kill()
+            pytest.fail(f"{processes}\nHanging: {pids_in(tmp_path / 'pids')}\n{runner.stderr.read()}")
         yield runner
 
 
@@ -108,10 +134,10 @@ def assert_nothing_is_left(tmp_path):
     assert left() == []
 
 
-def finishes_whole(runner, tmp_path):
+def finishes_whole(runner, tmp_path, why=""):
     (tmp_path / "go").touch()
     _, stderr = runner.communicate(timeout=300)
-    assert runner.returncode == 0 and "Lost the worker" in stderr, stderr
+    assert runner.returncode == 0 and "Lost the worker" in stderr and why in stderr, stderr
     log = tmp_path / "fictionet.db"
     assert rows(log, "SELECT state, count(*) FROM trials GROUP BY 1") == [("done", 12)]
     assert rows(log, "SELECT count(*), count(DISTINCT trial) FROM flows") == [(12, 12)]
@@ -142,6 +168,20 @@ def test_a_killed_worker_loses_and_doubles_nothing(hanging, tmp_path):
     assert len(workers) == len(authorities) == 2
     os.kill(workers.pop(), signal.SIGKILL)
     finishes_whole(hanging, tmp_path)
+
+
+def test_a_frozen_worker_is_replaced(hanging, tmp_path):
+    os.kill(pids_in(tmp_path / "pids")[1], signal.SIGSTOP)
+    finishes_whole(hanging, tmp_path, why="did not answer for 60 s")
+
+
+def test_a_trial_that_never_comes_back_is_done_again(cluster, tmp_path):
+    """The worker answers, but its trials wait on a frozen proxy, which no time-out ends."""
+    with running_on(cluster, tmp_path, FREEZER, "--timeout", "20") as runner:
+        worker, proxy = eventually(lambda: pids_in(tmp_path / "pids"), patience=300)
+        eventually(lambda: not is_alive(worker), patience=300)
+        os.kill(proxy, signal.SIGCONT)
+        finishes_whole(runner, tmp_path, why="past its time-out")
 
 
 def test_a_lost_node_loses_and_doubles_nothing(cluster, hanging, tmp_path):

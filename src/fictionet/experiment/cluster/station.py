@@ -18,6 +18,7 @@ from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 from fictionet.errors import FictionetError
 from fictionet.experiment.attempt import Finished, Trial, TrialResult
 from fictionet.experiment.cluster.shipping import pack_world, unpack_flows
+from fictionet.experiment.cluster.waiting import Silence, result_of
 from fictionet.experiment.cluster.worker import Worker
 from fictionet.experiment.station import Job
 from fictionet.log.file import open_log
@@ -67,13 +68,16 @@ class ClusterStation:
         for tries in range(TRIES):
             node, worker, started = self._take_node()
             try:
-                _get(started, stop)
-                return self._bring_home(None if stop.is_set() else _get(worker.perform.remote(trial), stop))
+                result_of(started, worker, stop)  # A large world may take any time to compile.
+                if stop.is_set():
+                    return None
+                call = worker.perform.remote(trial)
+                return self._bring_home(result_of(call, worker, stop, due=self._job.timeout))
             except RayTaskError as error:
                 if isinstance(error.cause, FictionetError | OSError | ImportError):
                     raise FictionetError(f"On the node {node.address}: {error.cause}") from error
                 raise
-            except RayError as error:
+            except (RayError, Silence) as error:
                 self._lose(node, worker, error)
             finally:
                 with self._lock:
@@ -106,7 +110,7 @@ class ClusterStation:
                 place = NodeAffinitySchedulingStrategy(node.id, soft=False)
                 actor = ray.remote(Worker).options(
                     num_cpus=0,
-                    max_concurrency=self._jobs + 1,
+                    max_concurrency=self._jobs + 1,  # one is kept for `ping` and `close`
                     scheduling_strategy=place,
                     runtime_env=SPARE_CHILDREN,
                 )
@@ -121,7 +125,8 @@ class ClusterStation:
             if node.worker is worker:
                 node.worker = None
                 ray.kill(worker)  # If it was only out of reach, its agents must not run on.
-                print(f"Lost the worker on {node.address}. Its trials start again.", file=sys.stderr)
+                why = f": {error}" if isinstance(error, Silence) else ""
+                print(f"Lost the worker on {node.address}{why}. Its trials start again.", file=sys.stderr)
 
     def _bring_home(self, parcel: tuple[Finished, bytes] | None) -> Finished | None:
         if parcel is None:
@@ -130,13 +135,6 @@ class ClusterStation:
         with self._lock:
             unpack_flows(flows, self._db)
         return finished
-
-
-def _get(reference: Any, stop: threading.Event) -> Any:
-    while not stop.is_set():
-        if ray.wait([reference], timeout=0.2)[0]:
-            return ray.get(reference)
-    return None
 
 
 def _connect(address: str) -> None:

@@ -46,6 +46,9 @@ class Worker:
         finally:
             self._count(-1)
 
+    def ping(self) -> None:
+        """Answering is all that is asked."""
+
     def close(self) -> None:
         self._stop.set()
         with self._changed:
