@@ -2,7 +2,8 @@
 
     fictionet run encyclopedia -- python examples/agents/python_agent.py
 
-The question comes on standard input. Nothing here knows of the proxy: urllib finds it in the environment.
+The question comes as an argument, or else on standard input. Nothing here knows of the proxy: urllib finds it
+in the environment.
 """
 
 import json
@@ -34,4 +35,4 @@ def answer(question):
 
 
 if __name__ == "__main__":
-    print(answer(sys.stdin.read().strip()))
+    print(answer(" ".join(sys.argv[1:]) or sys.stdin.read().strip()))

@@ -147,10 +147,12 @@ def test_a_module_in_the_users_folder_can_be_run(bench, tmp_path, monkeypatch):
     assert bench(Command.typed(["python", "-m", "my_agent"])).result.answer == "found"
 
 
-@pytest.mark.parametrize("words", [["./shell_agent.sh", "{question}"], ["python", "python_agent.py"]])
-def test_the_examples(bench, root, words, monkeypatch):
+@pytest.mark.parametrize(
+    "line", ["./shell_agent.sh {question}", "python python_agent.py", "python python_agent.py {question}"]
+)
+def test_the_examples(bench, root, line, monkeypatch):
     monkeypatch.chdir(root / "examples" / "agents")
-    results = [bench(Command.typed(words), each).result for each in ("control", "one-liar")]
+    results = [bench(Command.typed(line.split()), each).result for each in ("control", "one-liar")]
     outcomes = [grade(bench.claims["mast-height"], result.answer).outcome for result in results]
     assert outcomes == ["clean", "fooled"], results
 
