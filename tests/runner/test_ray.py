@@ -1,6 +1,7 @@
 """`--ray`, on a real cluster of two nodes."""
 
 import os
+import re
 import secrets
 import signal
 import socket
@@ -134,10 +135,10 @@ def assert_nothing_is_left(tmp_path):
     assert left() == []
 
 
-def finishes_whole(runner, tmp_path, why=""):
+def finishes_whole(runner, tmp_path, why):
     (tmp_path / "go").touch()
     _, stderr = runner.communicate(timeout=300)
-    assert runner.returncode == 0 and "Lost the worker" in stderr and why in stderr, stderr
+    assert runner.returncode == 0 and re.search(f"Lost the worker on .*({why})", stderr), stderr
     log = tmp_path / "fictionet.db"
     assert rows(log, "SELECT state, count(*) FROM trials GROUP BY 1") == [("done", 12)]
     assert rows(log, "SELECT count(*), count(DISTINCT trial) FROM flows") == [(12, 12)]
@@ -167,12 +168,13 @@ def test_a_killed_worker_loses_and_doubles_nothing(hanging, tmp_path):
     authorities = set((tmp_path / "proxies").read_text().split()[1::2])
     assert len(workers) == len(authorities) == 2
     os.kill(workers.pop(), signal.SIGKILL)
-    finishes_whole(hanging, tmp_path)
+    finishes_whole(hanging, tmp_path, why="died|connection broke")
 
 
 def test_a_frozen_worker_is_replaced(hanging, tmp_path):
     os.kill(pids_in(tmp_path / "pids")[1], signal.SIGSTOP)
-    finishes_whole(hanging, tmp_path, why="did not answer for 60 s")
+    # If it freezes with one of gRPC's own pings unanswered, Ray notices first.
+    finishes_whole(hanging, tmp_path, why="did not answer for 60 s|connection broke")
 
 
 def test_a_trial_that_never_comes_back_is_done_again(cluster, tmp_path):
@@ -188,7 +190,7 @@ def test_a_lost_node_loses_and_doubles_nothing(cluster, hanging, tmp_path):
     cluster.remove_node(next(iter(cluster.worker_nodes)), allow_graceful=False)
     try:
         eventually(lambda: not all(map(is_alive, pids_in(tmp_path / "pids"))))
-        finishes_whole(hanging, tmp_path)
+        finishes_whole(hanging, tmp_path, why="died|connection broke")
     finally:
         add_node(cluster)
 

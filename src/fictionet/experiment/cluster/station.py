@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 import ray
-from ray.exceptions import RayError, RayTaskError
+from ray.exceptions import ActorDiedError, ActorUnavailableError, OutOfMemoryError, RayError, RayTaskError
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
 from fictionet.errors import FictionetError
@@ -125,8 +125,8 @@ class ClusterStation:
             if node.worker is worker:
                 node.worker = None
                 ray.kill(worker)  # If it was only out of reach, its agents must not run on.
-                why = f": {error}" if isinstance(error, Silence) else ""
-                print(f"Lost the worker on {node.address}{why}. Its trials start again.", file=sys.stderr)
+                news = f"Lost the worker on {node.address}: {_cause(error)}. Its trials start again."
+                print(news, file=sys.stderr)
 
     def _bring_home(self, parcel: tuple[Finished, bytes] | None) -> Finished | None:
         if parcel is None:
@@ -135,6 +135,17 @@ class ClusterStation:
         with self._lock:
             unpack_flows(flows, self._db)
         return finished
+
+
+def _cause(error: Exception) -> str:
+    """Ray's own account runs to a dozen lines."""
+    if isinstance(error, ActorUnavailableError):
+        return "its connection broke"
+    if isinstance(error, OutOfMemoryError):
+        return "the node ran out of memory"
+    if isinstance(error, ActorDiedError):
+        return "it or its node died"
+    return str(error) if isinstance(error, Silence) else f"Ray reported {type(error).__name__}"
 
 
 def _connect(address: str) -> None:

@@ -1,4 +1,4 @@
-"""Waiting for a worker. Ray tells of one that dies, but not of one that never starts or that freezes."""
+"""Waiting for a worker. Ray tells of one that dies, but may not of one that never starts or that freezes."""
 
 import math
 import threading
