@@ -13,6 +13,7 @@ import sys
 from contextlib import suppress
 from typing import Any
 
+import fictionet.proxy.lean  # noqa: F401
 from fictionet.errors import FictionetError
 from fictionet.proxy.clients import Entrance
 from fictionet.proxy.embedded import Listener, bind, embedded

@@ -1,8 +1,10 @@
 """mitmproxy as a library, with only the parts that a sealed proxy needs, listening on any number of ports."""
 
 import asyncio
+import ctypes
 import errno
 import logging
+import platform
 import resource
 import socket
 import sys
@@ -23,6 +25,7 @@ from fictionet.proxy.suite import Suite
 from fictionet.text import printable
 
 BACKLOG = 4096  # Hundreds of agents may connect at the same moment.
+M_ARENA_MAX = -8
 
 
 class Listener:
@@ -84,8 +87,9 @@ def bind(host: str, port: int) -> socket.socket:
 
 @asynccontextmanager
 async def embedded(settings: Settings, host: str = "127.0.0.1") -> AsyncIterator[Suite]:
-    """The suite on a master of our own. It changes the process's logging and file limit."""
+    """The suite on a master of our own. It changes the process's logging, file limit and allocator."""
     _raise_file_limit()
+    _share_one_heap()
     _log_to_stderr()
     skip_type_checks()
     # Proxyserver declares options that the protocol layers read. Listener does the listening.
@@ -101,6 +105,12 @@ def _raise_file_limit() -> None:
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     with suppress(ValueError, OSError):
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 10240 if hard < 0 else min(hard, 65536)), hard))
+
+
+def _share_one_heap() -> None:
+    """glibc gives each thread a heap of its own, and each would keep what its largest search took."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
 
 
 class _Console(logging.Formatter):

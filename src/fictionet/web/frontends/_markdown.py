@@ -4,22 +4,23 @@ import re
 from functools import lru_cache
 from urllib.parse import urljoin
 
-from bs4 import BeautifulSoup
-from markdownify import MarkdownConverter
-
 _BLANK_LINES = re.compile(r"\n{3,}")
-_CONVERTER = MarkdownConverter(
-    heading_style="ATX",
-    bullets="*",
-    escape_asterisks=False,
-    escape_underscores=False,
-    table_infer_header=True,
-)
 
 
 @lru_cache(maxsize=16)
 def as_markdown(html: str, url: str) -> str:
     """Links are made absolute."""
+    # Most agents use no reading service, and their proxy is smaller and starts sooner without these.
+    from bs4 import BeautifulSoup
+    from markdownify import MarkdownConverter
+
+    converter = MarkdownConverter(
+        heading_style="ATX",
+        bullets="*",
+        escape_asterisks=False,
+        escape_underscores=False,
+        table_infer_header=True,
+    )
     soup = BeautifulSoup(f"<body>{html}", "lxml")
     for element in soup(["head", "script", "style", "template", "button", "select"]):
         element.extract()
@@ -30,7 +31,7 @@ def as_markdown(html: str, url: str) -> str:
                 "alt": element.get("alt") or "",
             }
     try:
-        text = _CONVERTER.convert_soup(soup)
+        text = converter.convert_soup(soup)
     except RecursionError:
         text = soup.get_text()
     return _BLANK_LINES.sub("\n\n", text).strip()
