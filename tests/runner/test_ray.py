@@ -110,19 +110,16 @@ def running_on(cluster, tmp_path, agent, *options):
 @pytest.fixture
 def hanging(cluster, tmp_path):
     """A run on the cluster, with four trials done and two under way on each node."""
-
-    def are_hanging():
-        return len(pids_in(tmp_path / "pids")) >= 8
-
+    pids = tmp_path / "pids"
     with running_on(cluster, tmp_path, AGENT) as runner:
         with suppress(AssertionError):
-            eventually(lambda: are_hanging() or runner.poll() is not None, patience=300)
-        if not are_hanging():
+            eventually(lambda: len(pids_in(pids)) >= 8 or runner.poll() is not None, patience=300)
+        if len(pids_in(pids)) != 8 or runner.poll() is not None:
             processes = subprocess.check_output(
                 ["ps", "-eHo", "pid,stat,etime,time,args", "--cols=200"], text=True
             )
             runner.kill()
-            pytest.fail(f"{processes}\nHanging: {pids_in(tmp_path / 'pids')}\n{runner.stderr.read()}")
+            pytest.fail(f"{processes}\nHanging: {pids_in(pids)}\n{runner.stderr.read()}")
         yield runner
 
 
